@@ -8,12 +8,13 @@
 static const double widest_knee = 0.4;
 
 /* Queues form before a shared link is full, so its limit sets in gradually: the larger of the two
- * times is rounded off where the smaller comes within a share `knee` of it. All the cores of a
- * socket get the sustained rate, by its definition, so the rounding fades as they join. */
+ * times is rounded off where the smaller comes within a share `knee` of it. One core gets its own
+ * rate and a whole socket the sustained one, by their definitions, so the rounding fades as cores
+ * join. */
 static double saturate(const struct pm_team *team, double alone, double shared)
 {
     double larger = pm_max(alone, shared), smaller = pm_min(alone, shared);
-    if (smaller <= (1 - widest_knee) * larger)
+    if (smaller <= (1 - widest_knee) * larger || team->cores == 1)
         return larger;
     const struct pm_machine *machine = team->machine;
     double idle = 1 - (double)team->cores_per_socket / (machine->cores - machine->reserved_cores);

@@ -83,9 +83,11 @@ static void read_foreign(struct walk *walk, struct pm_term *shared)
                   PM_LIMIT_INTERCONNECT, 0);
 }
 
+/* Out of order, pages are looked up while other lines are on their way: the 2-norm of the times. */
 static void miss_tlbs(struct walk *walk)
 {
     const struct pm_machine *machine = walk->team->machine;
+    double beside_s = 0;
     for (unsigned index = 0; index < machine->tlb_count; index++) {
         const struct pm_tlb *tlb = &machine->tlbs[index];
         if (walk->demand->tlb_misses[index] <= 0)
@@ -94,7 +96,12 @@ static void miss_tlbs(struct walk *walk)
         if (machine->core.in_order)
             add(&walk->stalls, seconds, PM_LIMIT_TLB, 0);
         else
-            add(&walk->supply, seconds / tlb->misses_in_flight, PM_LIMIT_TLB, 0);
+            beside_s += seconds / tlb->misses_in_flight;
+    }
+    if (beside_s > 0) {
+        struct tally *supply = &walk->supply;
+        pm_term_raise(&supply->largest, beside_s, PM_LIMIT_TLB, 0);
+        supply->seconds = sqrt(supply->seconds * supply->seconds + beside_s * beside_s);
     }
 }
 

@@ -70,14 +70,18 @@ void pm_room_soil(struct pm_room *room, double share)
     }
 }
 
+/* Under LRU a set that overflows misses every time. An adaptive one misses only by its excess, which
+ * is the integral of the share of sets that overflow. */
 double pm_room_miss_share(const struct pm_room *room, unsigned level, double bytes)
 {
     double from = room->usable_bytes[level], to = room->overflow_bytes[level];
     if (bytes <= from)
         return 0;
     double x = bytes < to ? (bytes - from) / (to - from) : 1;
-    double held = pm_min(1, room->held_bytes[level] / bytes);
-    return pm_max(1 - held, x * x * (3 - 2 * x) * (1 - room->machine->caches[level].kept * held));
+    double overflowing = x * x * (3 - 2 * x), kept = room->machine->caches[level].kept;
+    double excess_bytes = (to - from) * x * x * x * (1 - x / 2) + pm_max(0, bytes - to);
+    return pm_max(1 - room->held_bytes[level] / bytes,
+                  overflowing + kept * (excess_bytes / bytes - overflowing));
 }
 
 void pm_room_crossing(const struct pm_room *room, double own_bytes, double common_bytes,

@@ -15,6 +15,10 @@ enum { ROUNDS = 24, MAX_WATCHES = 256 };
  * that are too long for so many have data that it cannot hold, or that they pass over often. */
 enum { SETTLING_CALLS = 12 };
 static const double settling_s = 0.025;
+
+/* Replacement policies and prefetchers adapt to the traffic, and take up to 10 ms over it. */
+static const double adapting_s = 0.016;
+
 static const double watch_interval_s = 0.5;
 
 struct entry {
@@ -103,6 +107,8 @@ static bool visit(const struct series *series, struct entry *entry, double secon
     double start = pm_now_s(), best = 0;
     if (!pm_pin_team(threads_of(subject), subject->affinity, error))
         return false;
+    if (subject->far && !subject->cold)
+        seconds = fmax(seconds, fmin(adapting_s, 6 * series->slot_s));
     struct pm_reference before = pm_reference_take(threads_of(subject));
     if (!take_samples(subject, series->sample_seconds, start + seconds, &best, error))
         return false;

@@ -32,9 +32,16 @@ struct pm_subject {
     unsigned threads; /* 0 means 1 */
     enum pm_affinity affinity;
     bool cold;
+    bool far; /* see pm_is_far; it then runs for longer at a time */
     bool brief; /* of less interest: it gets a quarter of the time, and half of the rounds */
     struct pm_timing timing; /* filled in */
 };
+
+/* Do so many bytes for each thread lie beyond a core's own caches? */
+static inline bool pm_is_far(const struct pm_machine *machine, double bytes)
+{
+    return bytes > (double)machine->caches[machine->cache_count > 1].size_bytes;
+}
 
 struct pm_rounds {
     double seconds;        /* to spend in all; exceeded only to make `least_rounds` quiet ones */

@@ -48,6 +48,7 @@ bool pm_job_open(const struct pm_node *node, const struct pm_prediction *predict
                   runner->open(node, prediction, options, arena, job, error) &&
                   pm_pin_team(subject->threads, subject->affinity, error) &&
                   job->check(subject->state, error);
+    subject->far = pm_is_far(&node->host, job->bytes / subject->threads);
     pm_pin_release();
     return opened;
 }

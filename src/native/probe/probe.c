@@ -3,6 +3,7 @@
 #include "machine/file.h"
 #include "native/measure/clock.h"
 #include "native/measure/computer.h"
+#include "native/measure/pin.h"
 #include "native/measure/visits.h"
 #include "native/probe/peak.h"
 
@@ -13,7 +14,18 @@
 /* Above this noise the figures are not worth keeping. */
 static const double most_noise = 0.1;
 
-enum { THREADS = 2, SCHEDULE };
+static bool time_clock(struct pm_probe *probe, struct pm_error *error)
+{
+    struct pm_subject subject = { .loop = pm_peak_loop_of(probe->isa).loop };
+    if (!pm_probe_time(probe, &subject, 1, 1, 0, error))
+        return false;
+    pm_probe_settle_clock(probe);
+    return true;
+}
+
+/* All that depends on where the cores lie comes last and takes little time, so that it describes
+ * one placement and can be made again. */
+enum { TEAM = 5, STEPS = 8, CLOCK = STEPS };
 
 static const struct step {
     const char *doing;
@@ -22,10 +34,13 @@ static const struct step {
 } steps[] = {
     { "probing the core", pm_probe_core, 2.5, 0.5 },
     { "probing the window", pm_probe_window, 1.5, 0.35 },
-    [THREADS] = { "probing threads", pm_probe_threads, 3, 0.4 },
-    [SCHEDULE] = { "probing dividers and schedules", pm_probe_schedule, 4, 0.6 },
-    { "probing caches and memory", pm_probe_memory, 28, 4.3 },
-    { "probing the core again", pm_probe_core, 2.5, 0.4 },
+    { "probing dividers", pm_probe_divider, 1.5, 0.25 },
+    { "probing caches and memory", pm_probe_memory, 25, 3.7 },
+    { "probing the core again", pm_probe_core, 2, 0.4 },
+    [TEAM] = { "probing threads", pm_probe_threads, 1.5, 0.4 },
+    { "probing schedules", pm_probe_dispatch, 1, 0.3 },
+    { "probing what the cores share", pm_probe_sharing, 2.5, 0.5 },
+    [CLOCK] = { "probing the clock", time_clock, 0.5, 0.2 },
 };
 
 /* Arm systems often leave these out, and then give the line size in a register. */
@@ -77,36 +92,42 @@ static bool run_step(struct pm_probe *probe, const struct step *step, struct pm_
     return step->run(probe, error);
 }
 
-/* Cores that have moved tend to stay for minutes, so the short steps on two threads are made again.
- * There is no time for the long one on memory, nor in a quick probe for any. */
-static bool follow_cores(struct pm_probe *probe, struct pm_error *error)
+static bool run_steps(struct pm_probe *probe, size_t first, size_t end, struct pm_error *error)
 {
     struct pm_probe_run *run = probe->run;
-    run->first_share = run->last_share;
-    run->hop_seconds = run->patience_s = 0;
-    pm_probe_warn(
-        probe,
-        "the way between the cores changed during the probe, as when a hypervisor moves them, "
-        "so the figures of several threads may be out of date; probe again");
-    return probe->quick ||
-           (run_step(probe, &steps[THREADS], error) && run_step(probe, &steps[SCHEDULE], error));
-}
-
-static bool run_steps(struct pm_probe *probe, struct pm_error *error)
-{
-    struct pm_probe_run *run = probe->run;
-    double total_seconds = 0;
-    for (size_t i = 0; i < PM_COUNT(steps); i++)
-        total_seconds += steps[i].seconds;
-    for (size_t i = 0; i < PM_COUNT(steps); i++) {
+    double left_seconds = 0;
+    for (size_t i = first; i < end; i++)
+        left_seconds += steps[i].seconds;
+    for (size_t i = first; i < end; i++) {
         run->first_share = run->last_share;
-        run->last_share += steps[i].seconds / total_seconds;
+        run->last_share += (1 - run->last_share) * steps[i].seconds / left_seconds;
+        left_seconds -= steps[i].seconds;
         if (!run_step(probe, &steps[i], error))
             return false;
     }
-    if (run->moved && !follow_cores(probe, error))
-        return false;
-    probe->noise = pm_quantile(run->noises, run->timing_count, 0.5);
+    return true;
+}
+
+/* Cores that have moved tend to stay, so the team's steps are then made again. */
+static bool follow_cores(struct pm_probe *probe, struct pm_error *error)
+{
+    struct pm_probe_run *run = probe->run;
+    for (int tries = probe->quick ? 1 : 2; run->moved && tries > 0; tries--) {
+        run->moved = false;
+        run->hop_seconds = run->patience_s = 0;
+        if (!run_steps(probe, TEAM, STEPS, error))
+            return false;
+    }
+    if (run->moved)
+        pm_probe_warn(probe, "the way between the cores kept changing, as when a hypervisor moves "
+                             "them, so the figures of several threads may not go together");
+    return true;
+}
+
+static bool check_noise(struct pm_probe *probe, struct pm_error *error)
+{
+    struct pm_probe_run *run = probe->run;
+probe->noise = pm_quantile(run->noises, run->timing_count, 0.5);
     if (probe->noise > most_noise)
         return pm_fail_as(error, PM_TOO_NOISY, PM_NOWHERE,
                           "this computer is too noisy to probe: timings repeat only to %.0f%%; try "
@@ -155,16 +176,50 @@ static bool keep_in_range(void *context, const char *name, struct pm_figure figu
     return true;
 }
 
+static bool finish(struct pm_probe *probe, bool done, struct pm_error *error)
+{
+    done = done && follow_cores(probe, error) && check_noise(probe, error);
+    if (done)
+ pm_figures_visit(&probe->machine, keep_in_range, probe);
+bool failed = probe->run->failed;
+ probe->run = NULL;
+ return done && (!failed || pm_fail_memory(error)) &&
+           pm_node_check(&(struct pm_node){ .host = probe->machine }, error);
+}
+
 bool pm_probe_run(struct pm_probe *probe, struct pm_error *error)
 {
     struct pm_probe_run run = { .all_cores_share = 1, .patience_s = probe->quick ? 1 : 6 };
     probe->run = &run;
-    bool done = describe(probe, error) && run_steps(probe, error);
-    if (done) {
-        settle_peak(probe);
-        pm_figures_visit(&probe->machine, keep_in_range, probe);
-    }
-    probe->run = NULL;
-    return done && (!run.failed || pm_fail_memory(error)) &&
-           pm_node_check(&(struct pm_node){ .host = probe->machine }, error);
+    bool done = describe(probe, error) && run_steps(probe, 0, STEPS, error);
+ if (done)
+ settle_peak(probe);
+ return finish(probe, done, error);
+}
+
+bool pm_probe_cores_moved(const struct pm_machine *machine, bool *moved, struct pm_error *error)
+{
+    *moved = false;
+    if (pm_machine_cores(machine) < 2)
+        return true;
+    if (!pm_pin_team(2, PM_BALANCED, error))
+        return false;
+    double hops_s[9];
+    for (size_t i = 0; i < PM_COUNT(hops_s); i++)
+        hops_s[i] = pm_reference_hop_s(2, 16);
+    pm_pin_release();
+    *moved = pm_reference_hops_differ(pm_quantile(hops_s, PM_COUNT(hops_s), 0.25),
+                                      pm_seconds(machine->interconnect.latency, machine->clock_hz));
+    return true;
+}
+
+bool pm_probe_update(struct pm_probe *probe, struct pm_error *error)
+{
+    const struct pm_machine *machine = &probe->machine;
+    struct pm_probe_run run = { .all_cores_share = machine->clock_hz / pm_turbo_clock_hz(machine, 1),
+                                .patience_s = 1 };
+    probe->run = &run;
+    bool done = pm_probe_cores_moved(machine, &probe->moved, error) &&
+                run_steps(probe, probe->moved ? TEAM : CLOCK, CLOCK + 1, error);
+    return finish(probe, done, error);
 }

@@ -6,7 +6,7 @@
 #include "native/measure/rounds.h"
 
 /* Raise it when a step changes what it measures: `host` is then probed again. */
-enum { PM_PROBE_VERSION = 4 };
+enum { PM_PROBE_VERSION = 5 };
 
 enum { PM_MAX_STAIRS = 128, PM_MAX_PROBE_WARNINGS = 16 };
 
@@ -28,6 +28,7 @@ struct pm_probe {
     struct pm_stair stairs[PM_MAX_STAIRS];
     const char *warnings[PM_MAX_PROBE_WARNINGS];
     double noise; /* the median over everything timed */
+    bool moved;   /* an update found that the cores had */
     /* For the step that is running: */
     double step_seconds; /* what it may take, set-up included */
     struct pm_probe_run *run;
@@ -36,13 +37,23 @@ struct pm_probe {
 /* Runs every step. On a busy computer it fails with PM_TOO_NOISY. */
 bool pm_probe_run(struct pm_probe *probe, struct pm_error *error);
 
+/* Brings `probe->machine`, an earlier result for this computer, up to date with what changes on a
+ * guest: the clock, in a fraction of a second, and if the cores have moved, all that is measured on
+ * several of them. */
+bool pm_probe_update(struct pm_probe *probe, struct pm_error *error);
+
+/* Are the first two cores no longer as far apart as `machine` says? Takes a few milliseconds. */
+bool pm_probe_cores_moved(const struct pm_machine *machine, bool *moved, struct pm_error *error);
+
 /* The steps, in order. Each fills its figures of `probe->machine` and finds the earlier ones there,
  * beginning with the sockets, cores, threads, memory capacity, and each cache's size, ways, line
  * and sharing. */
 bool pm_probe_core(struct pm_probe *probe, struct pm_error *error);
-bool pm_probe_threads(struct pm_probe *probe, struct pm_error *error);
-bool pm_probe_schedule(struct pm_probe *probe, struct pm_error *error);
+bool pm_probe_divider(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_memory(struct pm_probe *probe, struct pm_error *error);
+bool pm_probe_threads(struct pm_probe *probe, struct pm_error *error);
+bool pm_probe_dispatch(struct pm_probe *probe, struct pm_error *error);
+bool pm_probe_sharing(struct pm_probe *probe, struct pm_error *error);
 
 /* Times subjects in interleaved rounds for `share` of the step's seconds, with progress. Fails
  * with PM_TOO_NOISY on a busy computer. `sample_seconds` is as in struct pm_rounds. */

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 double pm_probe_round(double figure)
 {
@@ -29,6 +30,9 @@ void pm_probe_warn(struct pm_probe *probe, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    for (size_t i = 0; i < probe->warning_count; i++)
+        if (strcmp(probe->warnings[i], text) == 0) /* from a step that was made again */
+            return;
     const char *kept = pm_arena_format(probe->arena, "%s", text);
     if (!kept)
         probe->run->failed = true;

@@ -1,4 +1,4 @@
-/* The probe's step for the divider and for taking a chunk. */
+/* The probe's steps for the divider and for taking a chunk. */
 #include "native/probe/probe.h"
 
 #include "base/arithmetic.h"
@@ -10,12 +10,12 @@
 
 enum { CHUNKS = 2000, COARSE = 4 };
 
-static bool probe_divider(struct pm_probe *probe, struct pm_error *error)
+bool pm_probe_divider(struct pm_probe *probe, struct pm_error *error)
 {
     struct pm_subject subjects[PM_DIVISIONS] = { 0 };
     for (size_t index = 0; index < PM_DIVISIONS; index++)
         subjects[index].loop = pm_loop_kernels_of(probe->isa)->divide[index];
-    if (!pm_probe_time(probe, subjects, PM_DIVISIONS, 0.38, 0, error))
+    if (!pm_probe_time(probe, subjects, PM_DIVISIONS, 1, 0, error))
         return false;
     struct pm_divider *divider = &probe->machine.divider;
     double *figures[PM_DIVISIONS] = {
@@ -78,7 +78,7 @@ static bool probe_dispatch(struct pm_probe *probe, struct pm_error *error)
                                      { .run = pm_omp_loop_run, .state = &dealt, .threads = 2 },
                                      { .run = pm_omp_loop_run, .state = &coarse, .threads = 2 } };
     bool paired = pm_machine_cores(&probe->machine) > 1;
-    if (!pm_probe_time(probe, subjects, paired ? 3 : 1, 0.38, 0, error))
+    if (!pm_probe_time(probe, subjects, paired ? 3 : 1, 0.7, 0, error))
         return false;
     struct pm_openmp *openmp = &probe->machine.openmp;
     double own = pm_probe_cycles(probe, &subjects[0]) / CHUNKS, contended = own;
@@ -106,7 +106,7 @@ static bool probe_libomp(struct pm_probe *probe, struct pm_error *error)
     struct pm_error not_installed;
     if (pm_machine_cores(&probe->machine) < 2 || !pm_omp_load(PM_LIBOMP, &loop.omp, &not_installed))
         return true;
-    if (!pm_probe_time(probe, &subject, 1, 0.15, 0, error))
+    if (!pm_probe_time(probe, &subject, 1, 0.3, 0, error))
         return false;
     struct pm_openmp *openmp = &probe->machine.openmp;
     double added = pm_probe_cycles(probe, &subject) / (CHUNKS / 2.0) - openmp->dispatch.number;
@@ -115,8 +115,8 @@ static bool probe_libomp(struct pm_probe *probe, struct pm_error *error)
     return true;
 }
 
-bool pm_probe_schedule(struct pm_probe *probe, struct pm_error *error)
+bool pm_probe_dispatch(struct pm_probe *probe, struct pm_error *error)
 {
-    return probe_divider(probe, error) && probe_dispatch(probe, error) &&
+    return probe_dispatch(probe, error) &&
            probe_libomp(probe, error);
 }

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-enum { WINDOW = 256, PASSES = 8, LINE_BYTES = 64 };
+enum { WINDOW = 256, PASSES = 8, LINE_BYTES = 64, GROUP = 8 };
 
 /* A random order of 0 to count - 1 that needs no table: steps of a full-period generator modulo
  * a power of two, each scrambled one to one, without those that are too large. */
@@ -115,12 +115,18 @@ void pm_walk_follow(void *state, uint64_t calls)
     walk->position = position;
 }
 
-void pm_page_walk_follow(void *state, uint64_t calls)
+void pm_stride_walk_follow(void *state, uint64_t calls)
 {
-    struct pm_page_walk *walk = state;
-    size_t page = walk->position, mask = walk->count - 1, page_bytes = walk->page_bytes;
-    const char *memory = walk->memory;
-    for (uint64_t hop = calls * PM_HOPS; hop > 0; hop--, page = (page + 1) & mask)
-        word_at(memory + line_of_page(page, page_bytes, 0));
-    walk->position = page;
+    struct pm_stride_walk *walk = state;
+    size_t step = walk->step_bytes;
+    const char *first = walk->memory, *last = first + walk->bytes - GROUP * step;
+    const char *at = first + walk->position;
+    for (uint64_t groups = calls * (PM_HOPS / GROUP); groups > 0; groups--) {
+        if (at > last)
+            at = first;
+#pragma GCC unroll 8
+        for (int hop = 0; hop < GROUP; hop++, at += step)
+            word_at(at);
+    }
+walk->position = (size_t)(at - first);
 }

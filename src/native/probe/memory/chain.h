@@ -38,11 +38,11 @@ struct pm_walk {
 
 void pm_walk_follow(void *state, uint64_t calls);
 
-/* Independent loads from the lines of pm_chain_of_pages; `count` is a power of two. */
-struct pm_page_walk {
+/* Independent loads, round and round `bytes`, which has room for at least 8 steps. The loop is so
+ * short that it hides nothing. */
+struct pm_stride_walk {
     const char *memory;
-    size_t count, page_bytes;
-    size_t position;
+    size_t bytes, step_bytes, position;
 };
 
-void pm_page_walk_follow(void *state, uint64_t calls);
+void pm_stride_walk_follow(void *state, uint64_t calls);

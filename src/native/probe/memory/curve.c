@@ -34,6 +34,24 @@ double pm_curve_plateau(const struct pm_curve *curve, const struct pm_machine *m
     return pm_quantile(times, PM_COUNT(times), 0.5);
 }
 
+double pm_curve_wide_plateau(const struct pm_curve *curve, const struct pm_machine *machine,
+                             unsigned level)
+{
+    double near = pm_curve_plateau(curve, machine, level), times[PM_MAX_POINTS];
+    if (level < 2 || level + 1 < machine->cache_count)
+        return near;
+    double from = pm_curve_plateau_bytes(machine, level) / 1.5;
+    double limit = near + 0.05 * (curve->times[curve->count - 1] - near);
+    size_t count = 0;
+    for (size_t i = 0; i < curve->count; i++) {
+        if (curve->sizes[i] > 2.2 * from && curve->times[i] > limit)
+            break;
+        if (curve->sizes[i] >= from)
+            times[count++] = curve->times[i];
+    }
+    return count > 0 ? pm_quantile(times, count, 0.5) : near;
+}
+
 double pm_curve_first_reach_bytes(const struct pm_machine *machine, double page_bytes)
 {
     struct pm_room room;
@@ -49,7 +67,7 @@ double pm_curve_memory(const struct pm_curve *curve, const struct pm_machine *ma
     pm_room_init(&room, machine, page_bytes, alone);
     pm_room_soil(&room, curve->written_share);
     unsigned last = machine->cache_count - 1;
-    double hit = pm_curve_plateau(curve, machine, last), top = curve->times[curve->count - 1];
+    double hit = pm_curve_wide_plateau(curve, machine, last), top = curve->times[curve->count - 1];
     double share = pm_room_miss_share(&room, last, curve->sizes[curve->count - 1]);
     return fmax(top, hit + (top - hit) / fmax(share, 0.5));
 }
@@ -64,7 +82,7 @@ static double misfit(const struct pm_curve *curve, const struct pm_machine *mach
     bool last = level + 1 == machine->cache_count;
     double from = pm_curve_plateau_bytes(machine, level);
     double to = last ? INFINITY : pm_curve_plateau_bytes(machine, level + 1), sum = 0;
-    double hit = pm_curve_plateau(curve, machine, level);
+    double hit = pm_curve_wide_plateau(curve, machine, level);
     double miss = last ? pm_curve_memory(curve, machine, page_bytes)
                        : pm_curve_plateau(curve, machine, level + 1);
     for (size_t i = 0; i < curve->count; i++) {
@@ -78,32 +96,43 @@ static double misfit(const struct pm_curve *curve, const struct pm_machine *mach
     return sum;
 }
 
+/* Tries each `usable`, and moves to the best if its misfit is below `limit`. Returns the lower. */
+static double fit_usable(const struct pm_curve *const curves[2], double page_bytes, unsigned level,
+                         double limit, struct pm_machine *machine, struct pm_cache *best)
+{
+    for (int usable = 100; usable > (level > 0 ? 0 : 70); usable--) {
+        machine->caches[level].usable = usable / 100.0;
+        double sum = 0;
+        for (int i = 0; i < 2; i++)
+            sum += misfit(curves[i], machine, page_bytes, level);
+        if (sum < limit - 2e-4)
+            limit = sum, *best = machine->caches[level];
+    }
+    return limit;
+}
+
 /* Many shapes fit about as well, so only a few are offered, the plainest first; a later one must
  * fit clearly better. That makes two probes agree. */
-void pm_curve_fit_cache(const struct pm_curve *curves, size_t count, double page_bytes,
-                        unsigned level, struct pm_machine *machine)
+void pm_curve_fit_cache(const struct pm_curve *reads, const struct pm_curve *writes,
+                        double page_bytes, unsigned level, struct pm_machine *machine)
 {
     static const struct {
-        double spread, kept, dirty_weight;
-    } shapes[] = {
-        { 0, 0, 1 }, { 0.6, 0, 1 }, { 0.6, 0.9, 1 }, { 0.6, 0.9, 1.5 }, { 0.6, 0.9, 2.25 }
-    };
+        double spread, kept;
+    } shapes[] = { { 0, 0 }, { 0.6, 0 }, { 0.6, 1 }, { 0.6, 0.6 } };
+    const struct pm_curve *const curves[] = { reads, writes };
     struct pm_cache *cache = &machine->caches[level], best = *cache;
-    size_t offered = level + 1 == machine->cache_count ? PM_COUNT(shapes) : 2;
+    int most_tenths = level > 1 && level + 1 == machine->cache_count ? 30 : 10;
     double least = INFINITY;
-    for (size_t shape = 0; shape < (level > 0 ? offered : 1); shape++) {
-        double limit = 0.85 * least;
+    for (size_t shape = 0; shape < (level > 0 ? PM_COUNT(shapes) : 1); shape++) {
+        double limit = 0.75 * least, found = limit;
         cache->spread = shapes[shape].spread;
         cache->kept = shapes[shape].kept;
-        cache->dirty_weight = shapes[shape].dirty_weight;
-        for (int usable = 100; usable > (level > 0 ? 0 : 70); usable--) {
-            cache->usable = usable / 100.0;
-            double sum = 0;
-            for (size_t i = 0; i < count; i++)
-                sum += misfit(&curves[i], machine, page_bytes, level);
-            if (sum < limit - 2e-4)
-                least = limit = sum, best = *cache;
+        for (int tenths = 10; tenths <= most_tenths; tenths++) {
+            cache->dirty_weight = tenths / 10.0;
+            found = fit_usable(curves, page_bytes, level, found, machine, &best);
         }
+        if (found < limit)
+            least = found;
     }
     *cache = best;
 }

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { RANDOM_CHAIN, RANDOM_FREE, STRIDED_FREE, FAR_IN_ORDER, NEAR_IN_ORDER, ONE_SET, WALKS };
+enum { RANDOM_CHAIN, RANDOM_FREE, FAR_IN_ORDER, NEAR_IN_ORDER, STRIDED_FREE, ONE_SET, WALKS };
 
 /* The chain of each size lies between that size and its double, in one of two words of a line. */
 static size_t link_chains(struct pm_memory_probe *run, struct pm_chain chains[],
@@ -30,22 +30,33 @@ static size_t power_of_two_above(size_t number)
     return (size_t)2 << ilogb((double)number - 1);
 }
 
-static void plan_walks(const struct pm_memory_probe *run, struct pm_walk walks[WALKS])
+struct walks {
+    struct pm_walk computed[STRIDED_FREE];
+    struct pm_stride_walk strided, one_set;
+};
+
+static void plan_walks(const struct pm_memory_probe *run, struct walks *walks,
+                       struct pm_subject subjects[WALKS])
 {
     const struct pm_machine *machine = run->machine;
     size_t line = machine->caches[0].line_bytes;
     size_t near = power_of_two_above(2 * machine->caches[0].size_bytes);
-    walks[RANDOM_CHAIN] = (struct pm_walk){ run->memory, run->bytes, 0, true, 1 };
-    walks[RANDOM_FREE] = (struct pm_walk){ run->memory, run->bytes, 0, false, 2 };
-    walks[STRIDED_FREE] = (struct pm_walk){ run->memory, run->bytes, 5 * line, false, 0 };
-    walks[FAR_IN_ORDER] = (struct pm_walk){ run->memory, run->bytes, line, true, 0 };
-    /* Lines of one set of L1, more than L2 can hold of them. */
     size_t way =
         machine->caches[0].size_bytes / (machine->caches[0].ways ? machine->caches[0].ways : 1);
     size_t far = power_of_two_above(8 * machine->caches[machine->cache_count > 1].size_bytes);
-    walks[ONE_SET] =
-        (struct pm_walk){ run->memory, far < run->bytes ? far : run->bytes, way & -way, false, 0 };
-    walks[NEAR_IN_ORDER] = (struct pm_walk){ run->memory, near, line, true, 0 };
+    *walks = (struct walks){
+        { [RANDOM_CHAIN] = { run->memory, run->bytes, 0, true, 1 },
+          [RANDOM_FREE] = { run->memory, run->bytes, 0, false, 2 },
+          [FAR_IN_ORDER] = { run->memory, run->bytes, line, true, 0 },
+          [NEAR_IN_ORDER] = { run->memory, near, line, true, 0 } },
+        .strided = { run->memory, run->bytes, 5 * line, 0 },
+        /* Lines of one set of L1, more than L2 can hold of them. */
+        .one_set = { run->memory, far < run->bytes ? far : run->bytes, way & -way, 0 },
+    };
+    for (size_t i = 0; i < STRIDED_FREE; i++)
+        subjects[i] = (struct pm_subject){ .loop = pm_walk_follow, .state = &walks->computed[i] };
+    subjects[STRIDED_FREE] = (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->strided, .far = true };
+    subjects[ONE_SET] = (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->one_set, .far = true };
 }
 
 /* A chain through consecutive lines beats the latency only if they are fetched ahead. */
@@ -78,13 +89,11 @@ bool pm_probe_latencies(struct pm_memory_probe *run, struct pm_error *error)
     struct pm_probe *probe = run->probe;
     struct pm_machine *machine = run->machine;
     struct pm_chain chains[PM_MAX_POINTS];
-    struct pm_walk walks[WALKS];
-    struct pm_subject subjects[PM_MAX_POINTS + WALKS];
+    struct walks walks;
+ struct pm_subject subjects[PM_MAX_POINTS + WALKS];
     size_t count = link_chains(run, chains, subjects);
-    plan_walks(run, walks);
-    for (size_t i = 0; i < WALKS; i++)
-        subjects[count + i] = (struct pm_subject){ .loop = pm_walk_follow, .state = &walks[i] };
-    if (!pm_probe_time(probe, subjects, count + WALKS, 0.13, 0, error))
+    plan_walks(run, &walks, subjects + count);
+if (!pm_probe_time(probe, subjects, count + WALKS, 0.13, 0, error))
         return false;
 
     struct pm_curve seconds = run->latencies;

@@ -5,6 +5,16 @@
 #include <math.h>
 #include <string.h>
 
+PM_ISA_TABLE(struct pm_moves, pm_moves);
+
+void pm_probe_cite_level(struct pm_probe *probe, const char *level, const char *figure,
+                         const char *source)
+{
+    const char *name = pm_arena_format(probe->arena, "%s.%s", level, figure);
+    if (name)
+        pm_probe_cite(probe, name, source);
+}
+
 static bool follows_clock(const struct pm_machine *machine, unsigned level)
 {
     return level < 2 && level < machine->cache_count;
@@ -42,8 +52,10 @@ static size_t buffer_bytes(const struct pm_probe *probe)
 }
 
 /* Each core touches first the part that it will read when all read together. */
-static bool allocate(struct pm_memory_probe *run, struct pm_error *error)
+bool pm_memory_probe_open(struct pm_memory_probe *run, struct pm_probe *probe, struct pm_error *error)
 {
+    *run = (struct pm_memory_probe){ .probe = probe, .machine = &probe->machine,
+    .moves = pm_moves_table[probe->isa->index], .cores = probe->machine.cores };
     run->bytes = buffer_bytes(run->probe);
     run->page_bytes = pm_huge_page_bytes();
     if (run->page_bytes == 0 || run->page_bytes > run->bytes / 16)
@@ -69,12 +81,10 @@ static bool allocate(struct pm_memory_probe *run, struct pm_error *error)
 
 bool pm_probe_memory(struct pm_probe *probe, struct pm_error *error)
 {
-    struct pm_memory_probe run = { .probe = probe,
-                                   .machine = &probe->machine,
-                                   .cores = probe->machine.cores };
-    bool done = allocate(&run, error) && pm_probe_latencies(&run, error) &&
+    struct pm_memory_probe run;
+    bool done = pm_memory_probe_open(&run, probe, error) && pm_probe_latencies(&run, error) &&
                 pm_probe_tlbs(&run, error) && pm_probe_bandwidths(&run, error) &&
-                pm_probe_interconnect(&run, error) && pm_probe_retention(&run, error);
-    pm_arena_free(&run.arena);
+                pm_probe_retention(&run, error);
+pm_arena_free(&run.arena);
     return done;
 }

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "native/probe/memory/steps.h"
+#include "reuse/room.h"
 
 #include <math.h>
 
@@ -20,8 +21,7 @@ static struct level level_of(const struct pm_rates *rates, const struct pm_machi
 {
     const struct pm_curve *reads = &rates->curves[PM_READS], *writes = &rates->curves[PM_WRITES];
     if (level < machine->cache_count)
-        return (struct level){ pm_curve_plateau(reads, machine, level),
-                               pm_curve_plateau(writes, machine, level), 2 * rates->mixes[level] };
+        return (struct level){ pm_curve_wide_plateau(reads, machine, level), pm_curve_wide_plateau(writes, machine, level), 2 * rates->mixes[level] };
     double read = pm_curve_memory(reads, machine, rates->page_bytes);
     return (struct level){ read, pm_curve_memory(writes, machine, rates->page_bytes),
                            2 * rates->mixes[level] * read / reads->times[reads->count - 1] };
@@ -97,11 +97,6 @@ static void record_caches(const struct pm_rates *rates, struct pm_machine *machi
         }
         cache->best_bandwidth =
             pm_level_rate(machine, level, best / (level < 2 ? private_margin : shared_margin));
-        double sharers =
-            cache->shared_by ? pm_min(cache->shared_by, machine->cores) : machine->cores;
-        double together = rates->all_reads[level] * machine->cores / sharers;
-        if (together * sharers > 1.25 * times.read)
-            cache->shared_bandwidth = pm_level_rate(machine, level, together);
         nearer_bytes += (double)cache->size_bytes;
     }
 }
@@ -144,7 +139,7 @@ static void record_memory(const struct pm_rates *rates, struct pm_machine *machi
     unsigned level = machine->cache_count;
     struct level times = level_of(rates, machine, level);
     const struct pm_curve *reads = &rates->curves[PM_READS];
-    double top = reads->times[reads->count - 1], uncached = times.read / top;
+    double top = reads->times[reads->count - 1], fastest = top;
     record_in_flight(rates, machine, times.read);
     memory->overlaps = true;
     memory->store_bandwidth =
@@ -153,21 +148,10 @@ static void record_memory(const struct pm_rates *rates, struct pm_machine *machi
         memory->streaming_bandwidth = pm_level_rate(machine, level, rates->bypass);
         memory->streaming_duplex = overlap_of(times.read, rates->bypass, 2 * rates->bypass_mix);
     }
-    double all = rates->all_reads[level], fastest = top;
-    memory->bandwidth = pm_level_rate(machine, level, all * uncached);
-    if (rates->all_writes > 0)
-        memory->write_ratio =
-            round(10 * pm_clamp(all * uncached / rates->all_writes, 0.1, 10)) / 10;
-    memory->write_weight = round(5 * pm_clamp(2 * rates->all_mix / all - 2, 0.2, 4)) / 5;
     for (unsigned i = 0; i < PM_STREAM_COUNTS; i++)
         fastest = pm_min(fastest, rates->streams[i]);
     memory->core_best_ratio = pm_probe_round(shared_margin * top / fastest);
-    double best = pm_max(1, all / rates->all_streams);
-    if (rates->is_guest) /* its cores may be moved to where they share less */
-        best = pm_clamp(machine->cores * all / fastest, best, 2 * best);
-    memory->best_ratio =
-        pm_ceil(16 * best * shared_margin) / 16; /* exact, so that it prints well */
-}
+    }
 
 /* L2's rate just beyond the reach of the first TLB, if that is within L2 and clearly higher. */
 static void record_paging(const struct pm_rates *rates, struct pm_machine *machine)
@@ -187,8 +171,57 @@ void pm_rates_record(const struct pm_rates *rates, struct pm_machine *machine)
 {
     record_paging(rates, machine);
     for (unsigned level = 0; level < machine->cache_count; level++)
-        pm_curve_fit_cache(rates->curves, PM_CURVES, rates->page_bytes, level, machine);
+        pm_curve_fit_cache(&rates->curves[PM_READS], &rates->curves[PM_WRITES], rates->page_bytes, level, machine);
     double writing = 0;
     record_caches(rates, machine, &writing);
     record_memory(rates, machine, writing);
+}
+
+/* A guest is told that its cores share the last cache, wherever the hypervisor has put them. */
+static bool are_apart(const struct pm_team_rates *rates, const struct pm_machine *machine)
+{
+    double hit_s = pm_seconds(machine->caches[machine->cache_count - 1].latency, machine->clock_hz);
+    return rates->filling.one > 0 &&
+           pm_seconds(machine->interconnect.latency, machine->clock_hz) > 5 * hit_s &&
+           rates->filling.all * machine->cores < 1.5 * rates->filling.one;
+}
+
+static double sharers_of(const struct pm_machine *machine, unsigned level)
+{
+    unsigned shared_by = machine->caches[level].shared_by;
+    return shared_by ? pm_min(shared_by, machine->cores) : machine->cores;
+}
+
+/* Of the buffer, the share that the last caches did not serve. */
+static double uncached_share(const struct pm_team_rates *rates, const struct pm_machine *machine)
+{
+    unsigned sharers[PM_MAX_CACHES], last = machine->cache_count - 1;
+    for (unsigned level = 0; level <= last; level++)
+        sharers[level] = (unsigned)sharers_of(machine, level);
+    struct pm_room room;
+    pm_room_init(&room, machine, rates->page_bytes, sharers);
+    return pm_max(0.5,
+                  pm_room_miss_share(&room, last, rates->bytes * sharers[last] / machine->cores));
+}
+
+void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *machine)
+{
+    if (are_apart(rates, machine))
+        machine->caches[machine->cache_count - 1].shared_by = 1;
+    for (unsigned level = 0; level < machine->cache_count; level++) {
+        struct pm_scaling scaling = rates->caches[level];
+        double sharers = sharers_of(machine, level), each = scaling.all * machine->cores;
+        machine->caches[level].shared_bandwidth = sharers > 1 && each > 1.25 * scaling.one
+                                                      ? pm_level_rate(machine, level, each / sharers)
+                                                      : (struct pm_quantity){ 0 };
+    }
+    struct pm_memory *memory = &machine->memory;
+    double read = rates->reads / uncached_share(rates, machine);
+    memory->bandwidth = pm_level_rate(machine, machine->cache_count, read);
+    memory->write_ratio = round(20 * pm_clamp(read / rates->writes, 0.1, 10)) / 20;
+    memory->write_weight = round(10 * pm_clamp(2 * rates->mix / rates->reads - 2, 0.1, 4)) / 10;
+    double best = pm_max(1, rates->reads / rates->streams.all);
+    if (rates->is_guest) /* its cores may be moved to where they share less */
+        best = pm_clamp(machine->cores * rates->reads / rates->streams.one, best, 2 * best);
+    memory->best_ratio = pm_ceil(16 * best * shared_margin) / 16; /* exact, so that it prints well */
 }

@@ -10,19 +10,34 @@ enum { PM_READS, PM_WRITES, PM_CURVES };
 /* Every time is in seconds for each byte of the working set. */
 struct pm_rates {
     double page_bytes;
-    bool is_guest; /* of a hypervisor */
+    
     struct pm_curve curves[PM_CURVES];
     double mixes[PM_MAX_LEVELS];
     double read_thrice;               /* in the second cache */
     double bypass, bypass_mix;        /* 0 without streaming stores */
     double streams[PM_STREAM_COUNTS]; /* from memory */
-    double all_reads[PM_MAX_LEVELS];  /* all the cores of a socket; 0 for a private cache */
-    double all_mix, all_streams;      /* in memory */
     double short_runs, long_runs, prefetched_runs; /* from memory, for each byte read */
-    double all_writes;                             /* by streaming stores, if there are any */
     double scattered_lines;                        /* in flight */
 };
 
-/* Sets every figure of the caches and of memory that concerns capacity and bandwidth. The
+/* Sets one core's figures of the caches and of memory that concern capacity and bandwidth. The
  * machine has its clocks, geometry and latencies. */
 void pm_rates_record(const struct pm_rates *rates, struct pm_machine *machine);
+
+/* One core, and all the cores of a socket with as much for each; 0 if it was not timed. */
+struct pm_scaling {
+    double one, all;
+};
+
+/* In seconds for each byte of all the cores' working sets together. */
+struct pm_team_rates {
+    double bytes, page_bytes;                /* of the buffer in memory */
+    bool is_guest;                           /* of a hypervisor */
+    struct pm_scaling caches[PM_MAX_CACHES]; /* reading what fits well into a shared one */
+    struct pm_scaling filling;               /* each core reading nearly all that the last holds */
+    double reads, writes, mix;               /* in memory; by streaming stores, if there are any */
+    struct pm_scaling streams;               /* several for each core, from memory */
+};
+
+/* Sets what the cores share. The machine has one core's figures, and the interconnect's latency. */
+void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *machine);

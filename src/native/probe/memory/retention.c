@@ -1,11 +1,11 @@
 /* How long lines last unused in a last cache that other programs or guests fill too. */
 #include "native/measure/clock.h"
-#include "native/probe/memory/kernels.h"
+
 #include "native/probe/memory/steps.h"
 
 #include <math.h>
 
-PM_ISA_TABLE(struct pm_moves, pm_moves);
+
 
 enum { PAUSES = 7, PERIODS = 5 };
 
@@ -50,7 +50,7 @@ bool pm_probe_retention(struct pm_memory_probe *run, struct pm_error *error)
     struct pm_curve lost = { .count = run->probe->quick ? PAUSES - 1 : PAUSES };
     for (size_t i = 0; i < lost.count; i++) {
         lost.sizes[i] = i > 0 ? ldexp(0.25e-3, (int)i) : 0;
-        trials[i] = (struct trial){ pm_moves_table[run->probe->isa->index]->read, run->memory,
+        trials[i] = (struct trial){ run->moves->read, run->memory,
                                     bytes, lost.sizes[i] };
         subjects[i] = (struct pm_subject){ .run = read_after_pause, .state = &trials[i] };
     }

@@ -18,37 +18,37 @@ struct series {
     double in_flight[2];
 };
 
-static size_t power_of_two_below(double number)
-{
-    return (size_t)1 << ilogb(number);
-}
-
-/* Independent loads show how many misses of each level overlap. */
+/* Independent loads from a line of each page show how many misses of each level overlap. The same
+ * number of lines in few pages give the time of the data, which combines with that of the misses as
+ * in the cost model. */
 static bool time_overlap(struct pm_memory_probe *run, struct series *series, struct pm_error *error)
 {
-    struct pm_page_walk walks[2][2];
+    struct pm_stride_walk walks[2][2];
     struct pm_subject subjects[2][2];
     unsigned count = series->steps.count;
+    size_t line = run->machine->caches[0].line_bytes, pages[2];
+    size_t steps[] = { series->spacing_bytes + line, line };
     for (unsigned level = 0; level < count; level++) {
-        size_t pages = power_of_two_below(
-            fmin(6 * series->steps.entries[level], series->extra.sizes[series->extra.count - 1]));
-        walks[level][0] = (struct pm_page_walk){ series->memory, pages, series->spacing_bytes, 0 };
-        /* The same lines in fewer pages: those of 64 pages fill one. */
-        walks[level][1] = (struct pm_page_walk){ series->memory, pages, 64, 0 };
-        for (unsigned i = 0; i < 2; i++)
+        pages[level] = (size_t)fmin(6 * series->steps.entries[level],
+                                    floor((double)series->bytes / (double)steps[0]));
+        for (unsigned i = 0; i < 2; i++) {
+            walks[level][i] =
+                (struct pm_stride_walk){ series->memory, pages[level] * steps[i], steps[i], 0 };
             subjects[level][i] =
-                (struct pm_subject){ .loop = pm_page_walk_follow, .state = &walks[level][i] };
+                (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks[level][i] };
+        }
     }
     if (!pm_probe_time(run->probe, subjects[0], 2 * (size_t)count, 0.01, 2e-4, error))
         return false;
+    double nearer = 0;
     for (unsigned level = 0; level < count; level++) {
-        double extra =
-            (subjects[level][0].timing.cycles - subjects[level][1].timing.cycles) / PM_HOPS;
+        double both = subjects[level][0].timing.cycles, data = subjects[level][1].timing.cycles;
+        double extra = fmax(0.25, sqrt(fmax(0, both * both - data * data)) / PM_HOPS - nearer);
         struct pm_tlb tlb = { .level = level + 1,
                               .entries = (unsigned)series->steps.entries[level] };
-        double missed = pm_tlb_miss_share(&tlb, (double)walks[level][0].count);
-        series->in_flight[level] =
-            fmax(1, missed * series->steps.miss_times[level] / fmax(extra, 0.25));
+        double missed = pm_tlb_miss_share(&tlb, (double)pages[level]);
+        series->in_flight[level] = fmax(1, missed * series->steps.miss_times[level] / extra);
+        nearer = extra;
     }
     return true;
 }
