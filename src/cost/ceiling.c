@@ -25,7 +25,7 @@ static double arithmetic_seconds(const struct pm_team *team, const struct pm_wor
     double cycles = pm_max(adds / pm_max(vector->add_pipes + vector->fma_pipes, 1e-9),
                            multiplies / pm_max(vector->multiply_pipes, vector->fma_pipes));
     double instructions = vector->fma_pipes > 0 ? pm_max(adds, multiplies) : adds + multiplies;
-    cycles = pm_max(cycles, instructions / vector->pipes);
+    cycles = pm_max(cycles, instructions / pm_vector_arithmetic_pipes(vector));
     return cycles * team->cycle_s /
            (team->cores * pm_vector_lanes(team->machine, work->element_bytes));
 }

@@ -22,7 +22,9 @@ static double pipe_cycles(const struct pm_vector *vector, const struct pm_demand
     if (vector->loads_use_pipe && fused + adds + multiplies > 0)
         slots += demand->loads - demand->folded_loads;
     double cycles = pm_max(cycles_on(slots, vector->pipes), cycles_on(adds, vector->add_pipes));
-    cycles = pm_max(cycles, cycles_on(fused, vector->fma_pipes));
+    cycles = pm_max(cycles, cycles_on(fused + adds + multiplies, vector->arithmetic_pipes));
+    cycles = pm_max(cycles, cycles_on(fused, vector->fma_pipes) +
+                                demand->duplicates * vector->duplicate_cycles);
     cycles = pm_max(
         cycles, cycles_on(fused + multiplies, pm_max(vector->fma_pipes, vector->multiply_pipes)));
     return pm_max(cycles, cycles_on(demand->shuffles, vector->shuffle_pipes));
@@ -48,10 +50,11 @@ struct pm_core_time pm_core_time_of(const struct pm_team *team, const struct pm_
     struct pm_core_time time = { 0 };
     double cycle_s = team->cycle_s, siblings = team->threads_per_core;
     double pipes = pipe_cycles(&team->machine->vector, demand, &time.instructions);
-    time.instructions += demand->integers + demand->loads - demand->folded_loads + demand->stores +
-                         demand->prefetches;
+    time.instructions += demand->copies + demand->loads - demand->folded_loads + demand->stores;
+    double vector_issue = cycles_on(time.instructions, team->machine->vector.issue_width);
+    time.instructions += demand->integers + demand->prefetches;
     double math = demand->math_calls * core->math_cycles;
-    double issue = pm_max(time.instructions / core->issue_width,
+    double issue = pm_max(pm_max(time.instructions / core->issue_width, vector_issue),
                           cycles_on(demand->integers, core->integer_pipes));
 
     struct pm_term alone = { (pipes + math) * cycle_s, { PM_LIMIT_FLOATING_POINT, 0 } };

@@ -50,6 +50,8 @@ static void add_instructions(struct pm_demand *demand, const struct pm_demand *p
     demand->adds += times * part->adds;
     demand->multiplies += times * part->multiplies;
     demand->shuffles += times * part->shuffles;
+    demand->copies += times * part->copies;
+    demand->duplicates += times * part->duplicates;
     demand->integers += times * part->integers;
     demand->loads += times * part->loads;
     demand->stores += times * part->stores;

@@ -36,7 +36,9 @@ struct pm_demand {
     /* Floating-point instructions, vector or scalar: both take a pipe for a cycle. Without FMA
      * units, each of `fmas` is costed as a multiply and an add. Compares and the like are adds. */
     double fmas, adds, multiplies, shuffles;
-    double integers; /* address arithmetic, counters, branches */
+    double copies;     /* from one vector register to another: an issue slot, but no pipe */
+    double duplicates; /* those of `loads` that repeat their lanes */
+    double integers;   /* address arithmetic, counters, branches */
     double loads, stores, prefetches;
     double folded_loads; /* those of `loads` that are an arithmetic instruction's operand */
     double load_bytes, store_bytes; /* that they move to and from registers */

@@ -151,7 +151,8 @@ double pm_team_peak_flops_per_s(const struct pm_team *team, unsigned element_byt
 {
     const struct pm_vector *vector = &team->machine->vector;
     double fused = pm_min(vector->fma_pipes, vector->pipes);
-    double apart = pm_min(vector->pipes, 2 * pm_min(vector->add_pipes, vector->multiply_pipes));
+    double apart = pm_min(pm_vector_arithmetic_pipes(vector),
+                          2 * pm_min(vector->add_pipes, vector->multiply_pipes));
     return pm_max(2 * fused, apart) * pm_vector_lanes(team->machine, element_bytes) * team->cores *
            pm_team_mean_clock_hz(team);
 }

@@ -27,10 +27,22 @@ struct pm_vector {
     unsigned bits, registers;
     /* Full-width instructions a cycle. `fma_pipes` is 0 without FMA; `pipes` bounds their sum. */
     double pipes, fma_pipes, add_pipes, multiply_pipes, shuffle_pipes;
+    double arithmetic_pipes; /* bounds the sum without the shuffles; 0: only `pipes` does */
+    double issue_width;      /* of all instructions on vector registers; 0: the core's */
     double fma_cycles, add_cycles, multiply_cycles; /* latencies */
+    double duplicate_cycles; /* that the FMA units lose to a load that repeats its lanes */
+    bool two_operand; /* a result overwrites an operand, and a broadcast is a load and a shuffle */
     bool broadcast_operand; /* an FMA can take one element from memory for all its lanes */
     bool loads_use_pipe;    /* a vector load takes the issue slot of an arithmetic instruction */
 };
+
+/* FMAs, adds and multiplies a cycle, together. */
+static inline double pm_vector_arithmetic_pipes(const struct pm_vector *vector)
+{
+    return vector->arithmetic_pipes > 0 && vector->arithmetic_pipes < vector->pipes
+               ? vector->arithmetic_pipes
+               : vector->pipes;
+}
 
 /* Cycles between independent divisions on the core's one divider, which its threads share. */
 struct pm_divider {

@@ -80,9 +80,13 @@ static const struct pm_figure_row vector[] = {
     NUMBER("add_pipes", add_pipes, 0.05, 64, NEEDED),
     NUMBER("multiply_pipes", multiply_pipes, 0.05, 64, NEEDED),
     NUMBER("shuffle_pipes", shuffle_pipes, 0.05, 64, "1"),
+    NUMBER("arithmetic_pipes", arithmetic_pipes, 0, 64, "0"),
+    NUMBER("issue_width", issue_width, 0, 64, "0"),
     CYCLES("fma_latency", fma_cycles, "4cycles"),
     CYCLES("add_latency", add_cycles, "4cycles"),
     CYCLES("multiply_latency", multiply_cycles, "4cycles"),
+    NUMBER("duplicate_cost", duplicate_cycles, 0, 64, "0"),
+    FLAG("two_operand", two_operand, "no"),
     FLAG("broadcast_operand", broadcast_operand, "no"),
     FLAG("loads_use_pipe", loads_use_pipe, "no"),
 };

@@ -51,8 +51,19 @@ static void fill_vector(struct pm_vector *vector, const struct pm_isa *isa, cons
     double mixed = snap(1 / fmin(cycles[PM_LOOP_ADDS_AND_MULTIPLIES], cycles[PM_LOOP_ALL_THREE]));
     double products = snap((isa->fma ? 1 : 2) / cycles[PM_LOOP_FMAS]);
     vector->pipes = fmax(fmax(mixed, products), fmax(vector->add_pipes, vector->multiply_pipes));
-    if (isa->fma)
+    double arithmetic = fmax(fmax(snap(1 / cycles[PM_LOOP_ADDS_AND_MULTIPLIES]), products),
+                             fmax(vector->add_pipes, vector->multiply_pipes));
+    if (arithmetic < 0.8 * vector->pipes) /* a whole pipe takes only shuffles */
+        vector->arithmetic_pipes = arithmetic;
+    vector->two_operand = !isa->fma && strcmp(isa->name, "portable") == 0;
+    if (isa->fma) {
+        double lost = cycles[PM_LOOP_DUPLICATED_FMAS] - cycles[PM_LOOP_FED_FMAS];
+        vector->duplicate_cycles =
+            lost > 0.05 * cycles[PM_LOOP_FED_FMAS] ? pm_probe_round(lost) : 0;
         vector->fma_cycles = snap(cycles[PM_LOOP_FMA_CHAIN]);
+    } else if (cycles[PM_LOOP_MOVED_PRODUCTS] > 1.1 * cycles[PM_LOOP_FMAS]) {
+        vector->issue_width = snap(10 / (3 * cycles[PM_LOOP_MOVED_PRODUCTS]));
+    }
     vector->add_cycles = snap(cycles[PM_LOOP_ADD_CHAIN]);
     vector->multiply_cycles = snap(cycles[PM_LOOP_MULTIPLY_CHAIN]);
 }

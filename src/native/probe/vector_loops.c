@@ -67,6 +67,45 @@ INLINE void drive(uint64_t calls, int accumulators, enum operation first, int ki
     }
 }
 
+enum feed { LOADED, DUPLICATED, MOVED };
+
+/* Products, of which one factor comes from memory, or from another register. */
+INLINE void drive_fed(uint64_t calls, enum feed feed)
+{
+    enum { SUMS = FMA_ACCUMULATORS < 12 ? FMA_ACCUMULATORS : 12 };
+    vector one = (vector){ 0 } + 1, stored = one * 0x1.23456789abcdep-30, sums[SUMS];
+    PM_OPAQUE_REAL(one);
+#pragma GCC unroll 12
+    for (int i = 0; i < SUMS; i++)
+        sums[i] = one;
+    for (uint64_t call = 0; call < calls; call++) {
+#pragma GCC unroll 168
+        for (int i = 0; i < INSTRUCTIONS; i++) {
+            __asm__ volatile("" : "+m"(stored));
+            vector factor = feed == MOVED && i % 3 == 0 ? one : stored, sum = sums[i % SUMS];
+#if defined(__FMA__)
+            if (feed == DUPLICATED)
+                __asm__("vmovddup %1, %0" : "=v"(factor) : "m"(stored));
+#endif
+            PM_OPAQUE_REAL(factor);
+            if (feed == MOVED && i % 3 == 1) {
+                vector copy = one;
+                PM_OPAQUE_REAL(copy);
+            }
+            sum += factor * one;
+            PM_OPAQUE_REAL(sum);
+            sums[i % SUMS] = sum;
+        }
+    }
+}
+
+#define FED_LOOP(name, feed)                                                                       \
+    static void name(void *state, uint64_t calls)                                                  \
+    {                                                                                              \
+        (void)state;                                                                               \
+        drive_fed(calls, feed);                                                                    \
+    }
+
 #define LOOP(name, accumulators, first, kinds)                                                     \
     static void name(void *state, uint64_t calls)                                                  \
     {                                                                                              \
@@ -80,6 +119,9 @@ LOOP(multiplies, ACCUMULATORS, MULTIPLY, 1)
 LOOP(shuffles, ACCUMULATORS, SHUFFLE, 1)
 LOOP(adds_and_multiplies, ACCUMULATORS, ADD, 2)
 LOOP(all_three, ACCUMULATORS, ADD, 3)
+FED_LOOP(fed_fmas, LOADED)
+FED_LOOP(duplicated_fmas, DUPLICATED)
+FED_LOOP(moved_products, MOVED)
 LOOP(fma_chain, 1, FMA, 1)
 LOOP(add_chain, 1, ADD, 1)
 LOOP(multiply_chain, 1, MULTIPLY, 1)
@@ -87,6 +129,6 @@ LOOP(multiply_chain, 1, MULTIPLY, 1)
 extern const struct pm_vector_loops PM_ISA_SYMBOL(pm_vector_loops);
 const struct pm_vector_loops PM_ISA_SYMBOL(pm_vector_loops) = {
     INSTRUCTIONS,
-    { fmas, adds, multiplies, shuffles, adds_and_multiplies, all_three, fma_chain, add_chain,
-      multiply_chain },
+    { fmas, adds, multiplies, shuffles, adds_and_multiplies, all_three, fed_fmas, duplicated_fmas,
+      moved_products, fma_chain, add_chain, multiply_chain },
 };

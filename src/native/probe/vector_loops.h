@@ -11,6 +11,9 @@ enum pm_vector_loop {
     PM_LOOP_SHUFFLES,
     PM_LOOP_ADDS_AND_MULTIPLIES,
     PM_LOOP_ALL_THREE,
+    PM_LOOP_FED_FMAS,        /* each with a load */
+    PM_LOOP_DUPLICATED_FMAS, /* each with a load that repeats the even lanes */
+    PM_LOOP_MOVED_PRODUCTS,  /* a multiply and an add each, with 2 loads and 2 copies to every 3 */
     /* Dependent ones: */
     PM_LOOP_FMA_CHAIN,
     PM_LOOP_ADD_CHAIN,
