@@ -1,6 +1,7 @@
 EXTRA_PROGRAMS += bench/accuracy/suite
 bench_accuracy_suite_SOURCES = bench/accuracy/main.c \
 	bench/accuracy/draw.c bench/accuracy/draw.h \
+	bench/accuracy/follow.c bench/accuracy/follow.h \
 	bench/accuracy/groups.c bench/accuracy/groups.h \
 	bench/accuracy/results.c bench/accuracy/results.h \
 	bench/accuracy/roofline.c bench/accuracy/roofline.h

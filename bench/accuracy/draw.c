@@ -57,7 +57,7 @@ void draw_pattern(uint64_t *seed, const char *pattern, struct line *line)
     }
 }
 
-bool line_load(const struct line *line, const char *machine, struct pm_arena *arena,
+bool line_load(const struct line *line, const struct follower *machine, struct pm_arena *arena,
                struct pm_scenario *scenario, struct pm_error *error)
 {
     char *rest = pm_arena_copy(arena, line->text, strlen(line->text));
@@ -65,7 +65,7 @@ bool line_load(const struct line *line, const char *machine, struct pm_arena *ar
     const char **transforms = pm_arena_alloc(arena, MOST_WORDS, sizeof *transforms);
     if (!rest || !settings || !transforms)
         return pm_fail_memory(error);
-    struct pm_request request = { .machine = machine,
+    struct pm_request request = { .machine = machine->path,
                                   .model = strsep(&rest, " "),
                                   .settings = settings,
                                   .transforms = transforms };
@@ -78,5 +78,8 @@ bool line_load(const struct line *line, const char *machine, struct pm_arena *ar
             settings[request.setting_count++] = (struct pm_setting){ .name = name, .value = word };
         }
     }
-    return pm_scenario_load(&request, arena, scenario, error);
+    if (!pm_scenario_load(&request, arena, scenario, error))
+        return false;
+    scenario->node = machine->node;
+    return true;
 }

@@ -2,7 +2,7 @@
  * transformations, so that any case can be given to `perfmodel validate` again. */
 #pragma once
 
-#include "model/scenario.h"
+#include "follow.h"
 
 struct line {
     char text[512];
@@ -16,5 +16,6 @@ long draw_size(uint64_t *seed, long least, long most);
 /* Adds `pattern`, in which "[8:256]" becomes such a size and "{a|b}" one of the choices. */
 void draw_pattern(uint64_t *seed, const char *pattern, struct line *line);
 
-bool line_load(const struct line *line, const char *machine, struct pm_arena *arena,
+/* On the machine as it is now. */
+bool line_load(const struct line *line, const struct follower *machine, struct pm_arena *arena,
                struct pm_scenario *scenario, struct pm_error *error);

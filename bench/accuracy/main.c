@@ -4,9 +4,8 @@
 #include "roofline.h"
 
 #include "base/output.h"
-#include "machine/file.h"
 #include "native/measure/buffer.h"
-#include "native/validate/likeness.h"
+#include "native/measure/clock.h"
 #include "native/validate/validate.h"
 #include "report/json.h"
 
@@ -16,11 +15,12 @@
 #include <string.h>
 
 struct suite {
-    const char *machine, *only, *csv;
+    struct follower machine;
+    const char *only, *csv;
     uint64_t seed;
     double scale, case_seconds;
+    double spare_seconds; /* for timing again the cases under which the cores moved */
     unsigned worst_count, threads;
-    const struct pm_isa *isa;
     const char *openblas; /* the settings that describe its kernels */
     struct results results;
 };
@@ -45,7 +45,7 @@ static bool draw_case(const struct suite *suite, const struct group *group, stru
         if (group->family == OPENBLAS)
             line_add(line, "%s", suite->openblas);
         struct pm_error cause;
-        if (!line_load(line, suite->machine, &cases->arena, &cases->scenarios[index], &cause) ||
+        if (!line_load(line, &suite->machine, &cases->arena, &cases->scenarios[index], &cause) ||
             !pm_scenario_predict(&cases->scenarios[index], NULL, &prediction, &cause))
             return pm_fail(error, PM_NOWHERE, "%s: %s", line->text, cause.message);
     }
@@ -69,7 +69,7 @@ static bool draw_cases(const struct suite *suite, const struct group *group, str
 static bool measure(const struct suite *suite, const struct cases *cases, const char *library,
                     double case_seconds, json_t **document, struct pm_error *error)
 {
-    struct pm_validation validation = { .run = { .isa = suite->isa, .library = library },
+    struct pm_validation validation = { .run = { .isa = suite->machine.isa, .library = library },
                                         .case_seconds = case_seconds };
     return pm_validate_list(cases->scenarios, cases->count, &validation, document, error);
 }
@@ -89,8 +89,8 @@ static bool measure_tightness(struct suite *suite, struct cases *cases, const js
     for (unsigned i = 0; done && i < cases->count; i++) {
         best[i] = pm_json_get_number(case_of(openblas, i), "efficiency");
         *strstr(cases->lines[i].text, suite->openblas) = '\0';
-        done =
-            line_load(&cases->lines[i], suite->machine, &cases->arena, &cases->scenarios[i], error);
+        done = line_load(&cases->lines[i], &suite->machine, &cases->arena, &cases->scenarios[i],
+                         error);
     }
     static const char *const others[] = { NULL, "blis" };
     for (size_t other = 0; done && other < PM_COUNT(others); other++) {
@@ -105,17 +105,68 @@ static bool measure_tightness(struct suite *suite, struct cases *cases, const js
     return done;
 }
 
-/* Tells the model's share of an error from that of a clock that has moved since the probe. */
-static double reclocked_seconds(struct pm_scenario scenario, const json_t *entry)
+static double seconds_on(struct pm_scenario scenario, struct pm_node node)
 {
     struct pm_prediction prediction;
     struct pm_error error;
-    scenario.node.host.clock_hz = pm_json_get_number(entry, "clock_hz");
-    scenario.node.host.turbo = (struct pm_turbo){ 0 };
-    return scenario.node.host.clock_hz > 0 &&
-                   pm_scenario_predict(&scenario, NULL, &prediction, &error)
+    scenario.node = node;
+    return node.host.clock_hz > 0 && pm_scenario_predict(&scenario, NULL, &prediction, &error)
                ? prediction.seconds
                : NAN;
+}
+
+/* Other predictions tell the model's share of an error from that of a computer that changes. */
+static bool record(struct suite *suite, enum family family, const struct line *line,
+                   const struct pm_scenario *scenario, const json_t *entry, struct pm_error *error)
+{
+    struct pm_node reclocked = scenario->node;
+    reclocked.host.clock_hz = pm_json_get_number(entry, "clock_hz");
+    reclocked.host.turbo = (struct pm_turbo){ 0 };
+    struct rivals rivals = { .reclocked_seconds = seconds_on(*scenario, reclocked),
+                             .stale_seconds = seconds_on(*scenario, suite->machine.first) };
+    return roofline_seconds(&suite->machine, scenario, &rivals.roofline_seconds, error) &&
+           (results_add(&suite->results, family, line, entry, rivals) || pm_fail_memory(error));
+}
+
+/* Updates the machine, then predicts and times `cases` on it. Those under which the cores moved
+ * are left in `cases`, while there is time to do them again. */
+static bool run_cases(struct suite *suite, const struct group *group, struct cases *cases,
+                      json_t **document, struct pm_error *error)
+{
+    if (!follower_update(&suite->machine, error))
+        return false;
+    for (unsigned i = 0; i < cases->count; i++)
+        cases->scenarios[i].node = suite->machine.node;
+    if (!measure(suite, cases, group->library, suite->case_seconds, document, error))
+        return false;
+    unsigned left = 0;
+    for (unsigned i = 0; i < cases->count; i++) {
+        const json_t *entry = case_of(*document, i);
+        if (json_is_true(json_object_get(entry, "cores_moved")) && !suite->machine.fixed &&
+            suite->spare_seconds > left * suite->case_seconds) {
+            cases->lines[left] = cases->lines[i];
+            cases->scenarios[left++] = cases->scenarios[i];
+        } else if (!record(suite, group->family, &cases->lines[i], &cases->scenarios[i], entry,
+                           error)) {
+            return false;
+        }
+    }
+    cases->count = left;
+    return true;
+}
+
+static bool run_until_done(struct suite *suite, const struct group *group, struct cases *cases,
+                           json_t **first_document, struct pm_error *error)
+{
+    bool done = run_cases(suite, group, cases, first_document, error);
+    while (done && cases->count > 0) {
+        json_t *document = NULL;
+        double start_s = pm_now_s();
+        done = run_cases(suite, group, cases, &document, error);
+        suite->spare_seconds -= pm_now_s() - start_s;
+        json_decref(document);
+    }
+    return done;
 }
 
 static bool run_group(struct suite *suite, const struct group *group, struct pm_error *error)
@@ -123,20 +174,13 @@ static bool run_group(struct suite *suite, const struct group *group, struct pm_
     struct cases cases = { .count = 0 };
     json_t *document = NULL;
     bool done = draw_cases(suite, group, &cases, error) &&
-                measure(suite, &cases, group->library, suite->case_seconds, &document, error);
-    for (unsigned i = 0; done && i < cases.count; i++) {
-        double roofline = 0;
-        done =
-            roofline_seconds(suite->machine, &cases.scenarios[i], &roofline, error) &&
-            (results_add(&suite->results, group->family, &cases.lines[i], case_of(document, i),
-                         roofline, reclocked_seconds(cases.scenarios[i], case_of(document, i))) ||
-             pm_fail_memory(error));
-    }
+                run_until_done(suite, group, &cases, &document, error);
     const struct pm_isa *best = pm_isas;
     while (!best->usable())
         best++;
-    if (done && group->family == OPENBLAS && suite->isa == best && !suite->only)
-        done = measure_tightness(suite, &cases, document, error);
+    if (done && group->family == OPENBLAS && suite->machine.isa == best && !suite->only)
+        done = draw_cases(suite, group, &cases, error) &&
+               measure_tightness(suite, &cases, document, error);
     json_decref(document);
     pm_arena_free(&cases.arena);
     return done;
@@ -144,15 +188,13 @@ static bool run_group(struct suite *suite, const struct group *group, struct pm_
 
 static bool describe_machine(struct suite *suite, struct pm_error *error)
 {
-    struct pm_node node;
-    if (!pm_node_load(suite->machine, &suite->results.arena, &node, error))
+    if (!follower_open(&suite->machine, error))
         return false;
-    suite->isa = pm_likeness_isa(&node.host);
-    if (!suite->isa)
-        return pm_fail(error, PM_NOWHERE, "%s was not probed on this computer", suite->machine);
-    suite->threads = pm_machine_threads(&node.host);
-    suite->openblas = openblas_choose(suite->isa);
-    printf("\n== %s, %s, seed %llu ==\n", node.host.title, suite->isa->name,
+    const struct pm_machine *host = &suite->machine.node.host;
+    suite->spare_seconds = 80 * suite->scale * suite->case_seconds;
+    suite->threads = pm_machine_threads(host);
+    suite->openblas = openblas_choose(suite->machine.isa);
+    printf("\n== %s, %s, seed %llu ==\n", host->title, suite->machine.isa->name,
            (unsigned long long)suite->seed);
     return true;
 }
@@ -177,12 +219,15 @@ static bool run(struct suite *suite, struct pm_error *error)
             continue;
         if (group->family == OPENBLAS && !suite->openblas) {
             printf("OpenBLAS's blocking for %s is not known, so that family is left out.\n",
-                   suite->isa->name);
+                   suite->machine.isa->name);
         } else if (!run_group(suite, group, error)) {
             printf("The group '%s' failed: %s\n", group->name, error->message);
             failed++;
         }
     }
+    if (suite->machine.moves > 0)
+        printf("Moves of the cores, after which their figures were probed again: %u\n",
+               suite->machine.moves);
     results_print(&suite->results, suite->worst_count, stdout);
     if (suite->csv && !write_csv(suite, error))
         return false;
@@ -203,6 +248,7 @@ static const struct argp_option options[] = {
     { "time", 't', "SECONDS", 0, "Time for each case (0.3)", 0 },
     { "worst", 'w', "N", 0, "List this many cases of each family (10)", 0 },
     { "csv", 'c', "FILE", 0, "Write every measurement there", 0 },
+    { "fixed", 'f', NULL, 0, "Do not update the clock and the figures of several cores", 0 },
     { "isas", 'i', NULL, 0, "List the instruction sets that this computer has", 0 },
     { 0 },
 };
@@ -237,11 +283,14 @@ static error_t take_option(int key, char *text, struct argp_state *state)
     case 'c':
         suite->csv = text;
         return 0;
+    case 'f':
+        suite->machine.fixed = true;
+        return 0;
     case 'i':
         list_isas();
         exit(0);
     case ARGP_KEY_ARG:
-        suite->machine = text;
+        suite->machine.path = text;
         return 0;
     case ARGP_KEY_NO_ARGS:
         argp_usage(state);
@@ -261,5 +310,6 @@ int main(int argc, char **argv)
     if (!done)
         fprintf(stderr, "accuracy: %s\n", error.message);
     pm_arena_free(&suite.results.arena);
+    pm_arena_free(&suite.machine.arena);
     return done ? 0 : (int)error.status;
 }

@@ -30,8 +30,7 @@ static bool add_phases(struct results *results, const struct line *line, const j
                                      pm_json_get_number(phase, "predicted_seconds"),
                                  .measured_seconds = pm_json_get_number(phase, "measured_seconds"),
                                  .ceiling_seconds = NAN,
-                                 .roofline_seconds = NAN,
-                                 .reclocked_seconds = NAN,
+                                 .rivals = { NAN, NAN, NAN },
                                  .floor = NAN };
         if (strncmp(name, "pack", 4) == 0)
             result.family = strcmp(name, "pack A") == 0 ? PACK_A : PACK_B;
@@ -44,7 +43,7 @@ static bool add_phases(struct results *results, const struct line *line, const j
 }
 
 bool results_add(struct results *results, enum family family, const struct line *line,
-                 const json_t *entry, double roofline_seconds, double reclocked_seconds)
+                 const json_t *entry, struct rivals rivals)
 {
     const json_t *halves = json_object_get(entry, "halves_seconds");
     struct result result = {
@@ -54,8 +53,7 @@ bool results_add(struct results *results, enum family family, const struct line 
         .measured_seconds = pm_json_get_number(entry, "measured_seconds"),
         .ceiling_seconds = pm_json_get_number(entry, "ceiling_seconds"),
         .moved = json_is_true(json_object_get(entry, "cores_moved")),
-        .roofline_seconds = roofline_seconds,
-        .reclocked_seconds = reclocked_seconds,
+        .rivals = rivals,
         .floor = fabs(json_number_value(json_array_get(halves, 0)) /
                           json_number_value(json_array_get(halves, 1)) -
                       1),
@@ -93,12 +91,17 @@ static double model_error(const struct result *result)
 
 static double roofline_error(const struct result *result)
 {
-    return fabs(result->roofline_seconds / result->measured_seconds - 1);
+    return fabs(result->rivals.roofline_seconds / result->measured_seconds - 1);
 }
 
 static double reclocked_error(const struct result *result)
 {
-    return fabs(result->reclocked_seconds / result->measured_seconds - 1);
+    return fabs(result->rivals.reclocked_seconds / result->measured_seconds - 1);
+}
+
+static double stale_error(const struct result *result)
+{
+    return fabs(result->rivals.stale_seconds / result->measured_seconds - 1);
 }
 
 static double noise_floor(const struct result *result)
@@ -137,10 +140,11 @@ static void add_family(struct results *results, enum family family, struct pm_ta
         return;
     bool met = quantile(results, family, model_error, 0.5) <= target->median &&
                quantile(results, family, model_error, 0.9) <= target->p90;
-    pm_table_row(table, "%s\t%zu\t%s\t%.0f/%.0f\t%s\t%s\t%s\t%s\t%zu", target->title,
+    pm_table_row(table, "%s\t%zu\t%s\t%.0f/%.0f\t%s\t%s\t%s\t%s\t%s\t%zu", target->title,
                  count_in(results, family, NULL), spread(results, family, model_error, true).text,
                  100 * target->median, 100 * target->p90, met ? "met" : "missed",
                  spread(results, family, reclocked_error, false).text,
+                 spread(results, family, stale_error, false).text,
                  spread(results, family, roofline_error, true).text,
                  spread(results, family, noise_floor, false).text,
                  count_in(results, family, "above-ceiling"));
@@ -185,10 +189,12 @@ void results_print(struct results *results, unsigned worst_count, FILE *stream)
     struct pm_table table = { 0 };
     fputs("Errors in time, in percent, as median/90th percentile/worst. Reclocked: predicted again "
           "at the\n"
-          "clock that ran. Floor: half of the rounds against the other half. Above: runs above the "
-          "ceiling.\n",
+          "clock that ran. Stale: from the probe's file without updates. Floor: half of the rounds "
+          "against\n"
+          "the other half. Above: runs above the ceiling.\n",
           stream);
-    pm_table_row(&table, "family\tcases\tmodel\ttarget\t\treclocked\troofline\tfloor\tabove");
+    pm_table_row(&table,
+                 "family\tcases\tmodel\ttarget\t\treclocked\tstale\troofline\tfloor\tabove");
     for (int family = 0; family < FAMILIES; family++)
         add_family(results, (enum family)family, &table);
     pm_table_print(&table, stream);
@@ -216,7 +222,7 @@ void results_write_csv(const struct results *results, FILE *stream)
          result++)
         fprintf(stream, "\"%s\",\"%s\",%.6g,%.6g,%.6g,%.6g,%.6g,%.3g,%s,%s\n",
                 targets[result->family].title, result->line.text, result->predicted_seconds,
-                result->measured_seconds, result->ceiling_seconds, result->roofline_seconds,
-                result->reclocked_seconds, result->floor, result->verdict.text,
+                result->measured_seconds, result->ceiling_seconds, result->rivals.roofline_seconds,
+                result->rivals.reclocked_seconds, result->floor, result->verdict.text,
                 result->bottleneck.text);
 }

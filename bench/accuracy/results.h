@@ -6,13 +6,20 @@
 #include <jansson.h>
 #include <stdio.h>
 
+/* Other predictions of a case; NAN for a phase. */
+struct rivals {
+    double roofline_seconds;
+    double reclocked_seconds; /* the model's, at the clock that ran beside the case */
+    double stale_seconds;     /* the model's, from the machine file without updates */
+};
+
 struct result {
     enum family family;
     struct line line;
-    double predicted_seconds, measured_seconds, ceiling_seconds, roofline_seconds;
-    double reclocked_seconds; /* predicted again, at the clock that ran beside the case */
-    double floor;             /* one half of the rounds against the other; NAN for a phase */
-    bool moved;               /* the cores had, since the probe */
+    double predicted_seconds, measured_seconds, ceiling_seconds;
+    struct rivals rivals;
+    double floor; /* one half of the rounds against the other; NAN for a phase */
+    bool moved;   /* the cores had, since the probe */
     struct pm_label verdict, bottleneck;
 };
 
@@ -25,7 +32,7 @@ struct results {
 
 /* Adds a case of validate's document, and a GEMM's phases. */
 bool results_add(struct results *results, enum family family, const struct line *line,
-                 const json_t *entry, double roofline_seconds, double reclocked_seconds);
+                 const json_t *entry, struct rivals rivals);
 
 size_t results_count(const struct results *results, const char *verdict);
 

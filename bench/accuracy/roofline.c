@@ -18,8 +18,8 @@ static bool compulsory_bytes(struct pm_scenario scenario, double *bytes, struct 
     return true;
 }
 
-static bool load_seconds(const char *machine, double bytes, unsigned threads, double *seconds,
-                         struct pm_error *error)
+static bool load_seconds(const struct follower *machine, double bytes, unsigned threads,
+                         double *seconds, struct pm_error *error)
 {
     struct pm_arena arena = { 0 };
     struct pm_scenario scenario;
@@ -33,8 +33,8 @@ static bool load_seconds(const char *machine, double bytes, unsigned threads, do
     return done;
 }
 
-bool roofline_seconds(const char *machine, const struct pm_scenario *scenario, double *seconds,
-                      struct pm_error *error)
+bool roofline_seconds(const struct follower *machine, const struct pm_scenario *scenario,
+                      double *seconds, struct pm_error *error)
 {
     struct pm_prediction prediction;
     if (!pm_scenario_predict(scenario, NULL, &prediction, error))

@@ -5,11 +5,13 @@
 
 #include <sys/stat.h>
 
-bool pm_cli_probe(struct pm_arguments *arguments, struct pm_probe *probe, struct pm_error *error)
+bool pm_cli_probe(struct pm_arguments *arguments,
+                  bool (*run)(struct pm_probe *probe, struct pm_error *error),
+                  struct pm_probe *probe, struct pm_error *error)
 {
     probe->arena = arguments->arena;
     probe->progress = arguments->progress;
-    if (!pm_probe_run(probe, error))
+    if (!run(probe, error))
         return false;
     for (size_t i = 0; i < probe->warning_count; i++)
         pm_cli_say(arguments, "warning: %s", probe->warnings[i]);
@@ -25,7 +27,8 @@ static bool probe_once(struct pm_arguments *arguments, const struct pm_isa *isa,
     pm_cli_say(arguments, "probing this computer, once, for about 40 s; the result is kept in %s",
                path);
     struct pm_probe probe = { .isa = isa };
-    return pm_cli_probe(arguments, &probe, error) && pm_host_store(path, &probe.machine, error);
+    return pm_cli_probe(arguments, pm_probe_run, &probe, error) &&
+           pm_host_store(path, &probe.machine, error);
 }
 
 bool pm_cli_host(struct pm_arguments *arguments, const char **path, struct pm_error *error)

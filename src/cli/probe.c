@@ -1,7 +1,10 @@
 
+#include "base/name.h"
 #include "cli/host.h"
 #include "machine/file.h"
+#include "native/measure/computer.h"
 #include "native/probe/host.h"
+#include "native/validate/likeness.h"
 #include "report/json.h"
 
 #include <stdlib.h>
@@ -68,20 +71,45 @@ static void summarise(const struct pm_arguments *arguments, const struct pm_prob
                100 * probe->noise);
 }
 
+/* Only a probe of this very computer can be updated. */
+static bool load_earlier(struct pm_arguments *arguments, const char *name, struct pm_probe *probe,
+                         struct pm_error *error)
+{
+    struct pm_node node;
+    const struct pm_computer *computer = pm_computer_get(error);
+    if (!computer || (pm_name_equal(name, "host") && !pm_cli_host(arguments, &name, error)) ||
+        !pm_node_load(name, arguments->arena, &node, error))
+        return false;
+    const struct pm_machine *earlier = &node.host, *here = &computer->machine;
+    probe->machine = *earlier;
+    probe->isa = pm_likeness_isa(earlier);
+    if (earlier->origin == PM_PROBED && probe->isa && !node.has_coprocessor &&
+        earlier->cache_count == here->cache_count && earlier->sockets == here->sockets &&
+        earlier->cores == here->cores && earlier->threads == here->threads)
+        return pm_likeness_check(earlier, here, error);
+    return pm_fail(error, ((struct pm_place){ .file = name }),
+                   "this is not a probe of the CPUs that are in reach here; leave out --update");
+}
+
 static bool run(struct pm_arguments *arguments, struct pm_error *error)
 {
     struct pm_probe probe = { .quick = pm_option_text(arguments, "quick") != NULL };
     struct pm_value peak = { 0 };
-    const char *host = NULL;
+    const char *host = NULL, *earlier = pm_option_text(arguments, "update");
     if (!pm_option_value(arguments, &peak_field, &peak, error) ||
         !pm_isa_choose(NULL, &probe.isa, error) || !pm_cli_check_outputs(arguments, error))
         return false;
+    if (earlier && (peak.number > 0 || arguments->plot))
+        return pm_fail(error, PM_NOWHERE,
+                       "--peak and --plot need a whole probe; leave out --update");
+    if (earlier && !load_earlier(arguments, earlier, &probe, error))
+        return false;
     probe.peak_flops_per_s = peak.number;
-    if (pm_option_text(arguments, "host") &&
+    if ((pm_option_text(arguments, "host") || (earlier && pm_name_equal(earlier, "host"))) &&
         !(pm_host_path(probe.isa, arguments->arena, &host, error) &&
           pm_host_lock(host, arguments->arena, error)))
         return false;
-    if (!pm_cli_probe(arguments, &probe, error) ||
+    if (!pm_cli_probe(arguments, earlier ? pm_probe_update : pm_probe_run, &probe, error) ||
         (host && !pm_host_store(host, &probe.machine, error)))
         return false;
     summarise(arguments, &probe, error);
@@ -96,6 +124,9 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 static const struct pm_option options[] = {
     { "quick", NULL, "take under 10 s instead of under 60 s, for rougher memory figures" },
     { "host", NULL, "keep the result as the machine 'host', in place of the earlier one" },
+    { "update", "MACHINE",
+      "start from this earlier probe, or 'host', and measure only what changes on a guest: the "
+      "clock, and the figures of several cores if they have moved" },
     { "peak", "RATE",
       "one core's peak in double precision, such as 70GFLOP/s, for a CPU whose vectors the probe "
       "cannot drive" },
@@ -114,7 +145,8 @@ const struct pm_command pm_command_probe = {
         "data. On a busy computer nothing is written, and the exit status is 3.",
     .examples = "perfmodel probe -o mine.xml\n"
                 "perfmodel probe --quick --plot staircase.svg -o mine.xml\n"
-                "perfmodel probe --host",
+                "perfmodel probe --host\n"
+                "perfmodel probe --update mine.xml -o mine.xml",
     .takes = PM_TAKES_FORMAT | PM_TAKES_PLOT,
     .options = options,
     .run = run,

@@ -6,6 +6,8 @@ check 'an unknown instruction set is refused' exits 2 mmx env PERFMODEL_ISA=mmx 
 check 'an output that cannot be written is refused first' exits 2 'cannot write' \
     perfmodel probe -o absent/mine.xml
 
+check 'only a probe can be updated' exits 2 'not a probe' perfmodel probe --update phi7110
+
 export PERFMODEL_ISA=portable
 status=0
 perfmodel probe --quick --host --peak 99GFLOP/s -o probe.json 2>messages || status=$?
@@ -28,6 +30,14 @@ host_is_not_probed_again() {
     [ -z "$(perfmodel predict host triad 2>&1 >/dev/null)" ]
 }
 
+update_keeps_the_figures_of_one_core() {
+    perfmodel probe --quick --update host -o updated.json || { [ $? = 3 ] && return; }
+    jq -j .machine_file updated.json | cmp - cache/perfmodel/host-portable-*.xml
+    local own='[.figures[] | select(.name | test("L1|vector|divider|TLB"))]'
+    [ "$(jq "$own | length" probe.json)" -gt 20 ]
+    [ "$(jq "$own" probe.json)" = "$(jq "$own" updated.json)" ]
+}
+
 # The lock is held here, as by a first use that is probing.
 second_first_use_waits() {
     local file
@@ -48,5 +58,6 @@ if [ $status = 3 ]; then
 else
     check 'the probe describes this computer' describes_this_computer
     check 'host is not probed again' host_is_not_probed_again
+    check 'an update keeps the figures of one core' update_keeps_the_figures_of_one_core
     check 'a second first use waits for the first' second_first_use_waits
 fi

@@ -185,7 +185,7 @@ TEST(l2_may_stream_faster_past_the_first_tlb)
     struct pm_demand demand = line_from(L2, PM_STREAMED, true);
     assert_cost(team, demand, 2, "L2 bandwidth");
     demand.tlb_misses[0] = 1.0 / 64;
-    assert_cost(team, demand, 1.6 + 2.0 / 64, "L2 bandwidth");
+    assert_cost(team, demand, hypot(1.6, 2.0 / 64), "L2 bandwidth");
 }
 
 TEST(tlb_misses_overlap_by_their_own_figure)

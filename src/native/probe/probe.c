@@ -127,7 +127,7 @@ static bool follow_cores(struct pm_probe *probe, struct pm_error *error)
 static bool check_noise(struct pm_probe *probe, struct pm_error *error)
 {
     struct pm_probe_run *run = probe->run;
-probe->noise = pm_quantile(run->noises, run->timing_count, 0.5);
+    probe->noise = pm_quantile(run->noises, run->timing_count, 0.5);
     if (probe->noise > most_noise)
         return pm_fail_as(error, PM_TOO_NOISY, PM_NOWHERE,
                           "this computer is too noisy to probe: timings repeat only to %.0f%%; try "
@@ -180,10 +180,10 @@ static bool finish(struct pm_probe *probe, bool done, struct pm_error *error)
 {
     done = done && follow_cores(probe, error) && check_noise(probe, error);
     if (done)
- pm_figures_visit(&probe->machine, keep_in_range, probe);
-bool failed = probe->run->failed;
- probe->run = NULL;
- return done && (!failed || pm_fail_memory(error)) &&
+        pm_figures_visit(&probe->machine, keep_in_range, probe);
+    bool failed = probe->run->failed;
+    probe->run = NULL;
+    return done && (!failed || pm_fail_memory(error)) &&
            pm_node_check(&(struct pm_node){ .host = probe->machine }, error);
 }
 
@@ -192,12 +192,12 @@ bool pm_probe_run(struct pm_probe *probe, struct pm_error *error)
     struct pm_probe_run run = { .all_cores_share = 1, .patience_s = probe->quick ? 1 : 6 };
     probe->run = &run;
     bool done = describe(probe, error) && run_steps(probe, 0, STEPS, error);
- if (done)
- settle_peak(probe);
- return finish(probe, done, error);
+    if (done)
+        settle_peak(probe);
+    return finish(probe, done, error);
 }
 
-bool pm_probe_cores_moved(const struct pm_machine *machine, bool *moved, struct pm_error *error)
+static bool cores_moved(const struct pm_machine *machine, bool *moved, struct pm_error *error)
 {
     *moved = false;
     if (pm_machine_cores(machine) < 2)
@@ -216,10 +216,11 @@ bool pm_probe_cores_moved(const struct pm_machine *machine, bool *moved, struct 
 bool pm_probe_update(struct pm_probe *probe, struct pm_error *error)
 {
     const struct pm_machine *machine = &probe->machine;
-    struct pm_probe_run run = { .all_cores_share = machine->clock_hz / pm_turbo_clock_hz(machine, 1),
+    struct pm_probe_run run = { .all_cores_share =
+                                    machine->clock_hz / pm_turbo_clock_hz(machine, 1),
                                 .patience_s = 1 };
     probe->run = &run;
-    bool done = pm_probe_cores_moved(machine, &probe->moved, error) &&
+    bool done = cores_moved(machine, &probe->moved, error) &&
                 run_steps(probe, probe->moved ? TEAM : CLOCK, CLOCK + 1, error);
     return finish(probe, done, error);
 }

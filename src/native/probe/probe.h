@@ -42,9 +42,6 @@ bool pm_probe_run(struct pm_probe *probe, struct pm_error *error);
  * several of them. */
 bool pm_probe_update(struct pm_probe *probe, struct pm_error *error);
 
-/* Are the first two cores no longer as far apart as `machine` says? Takes a few milliseconds. */
-bool pm_probe_cores_moved(const struct pm_machine *machine, bool *moved, struct pm_error *error);
-
 /* The steps, in order. Each fills its figures of `probe->machine` and finds the earlier ones there,
  * beginning with the sockets, cores, threads, memory capacity, and each cache's size, ways, line
  * and sharing. */

@@ -76,7 +76,8 @@ static void explain(json_t *document, const struct pm_outcome *outcome, struct d
         pm_document_note(
             document,
             "The cores are not as far apart as when they were probed, as when a hypervisor "
-            "has moved them, so times on several threads may be off.");
+            "has moved them, so times on several threads may be off. `perfmodel probe --update` "
+            "measures them again.");
     if (fabs(drift.clock) > notable_drift)
         pm_document_note(
             document,

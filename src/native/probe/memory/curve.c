@@ -37,19 +37,18 @@ double pm_curve_plateau(const struct pm_curve *curve, const struct pm_machine *m
 double pm_curve_wide_plateau(const struct pm_curve *curve, const struct pm_machine *machine,
                              unsigned level)
 {
-    double near = pm_curve_plateau(curve, machine, level), times[PM_MAX_POINTS];
+    double near = pm_curve_plateau(curve, machine, level), sum = 0, count = 0;
     if (level < 2 || level + 1 < machine->cache_count)
         return near;
     double from = pm_curve_plateau_bytes(machine, level) / 1.5;
     double limit = near + 0.05 * (curve->times[curve->count - 1] - near);
-    size_t count = 0;
     for (size_t i = 0; i < curve->count; i++) {
         if (curve->sizes[i] > 2.2 * from && curve->times[i] > limit)
             break;
         if (curve->sizes[i] >= from)
-            times[count++] = curve->times[i];
+            sum += fmin(curve->times[i], limit), count++;
     }
-    return count > 0 ? pm_quantile(times, count, 0.5) : near;
+    return count > 0 ? sum / count : near;
 }
 
 double pm_curve_first_reach_bytes(const struct pm_machine *machine, double page_bytes)
@@ -118,12 +117,12 @@ void pm_curve_fit_cache(const struct pm_curve *reads, const struct pm_curve *wri
 {
     static const struct {
         double spread, kept;
-    } shapes[] = { { 0, 0 }, { 0.6, 0 }, { 0.6, 1 }, { 0.6, 0.6 } };
+    } shapes[] = { { 0, 0 }, { 0, 0.5 }, { 0.6, 0 }, { 0.6, 1 }, { 0.6, 0.5 } };
     const struct pm_curve *const curves[] = { reads, writes };
     struct pm_cache *cache = &machine->caches[level], best = *cache;
     int most_tenths = level > 1 && level + 1 == machine->cache_count ? 30 : 10;
     double least = INFINITY;
-    for (size_t shape = 0; shape < (level > 0 ? PM_COUNT(shapes) : 1); shape++) {
+    for (size_t shape = 0; shape < (level > 1 ? PM_COUNT(shapes) : 1 + 2 * level); shape++) {
         double limit = 0.75 * least, found = limit;
         cache->spread = shapes[shape].spread;
         cache->kept = shapes[shape].kept;

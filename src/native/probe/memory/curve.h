@@ -30,7 +30,7 @@ double pm_curve_plateau_bytes(const struct pm_machine *machine, unsigned level);
 double pm_curve_plateau(const struct pm_curve *curve, const struct pm_machine *machine,
                         unsigned level);
 
-/* For a last cache beyond L2, the median over all the sizes that it holds, since the nearer one
+/* For a last cache beyond L2, the mean over all the sizes that it holds, since the nearer one
  * still has a say in the first of them. Otherwise the same. */
 double pm_curve_wide_plateau(const struct pm_curve *curve, const struct pm_machine *machine,
                              unsigned level);
@@ -44,8 +44,8 @@ double pm_curve_memory(const struct pm_curve *curve, const struct pm_machine *ma
 
 /* Sets `usable`, `spread`, `kept` and `dirty_weight` of cache `level`, so that the miss shares of
  * reuse/room.h follow the curves from that level's plateau to the next. */
-void pm_curve_fit_cache(const struct pm_curve *reads, const struct pm_curve *writes, double page_bytes,
-                        unsigned level, struct pm_machine *machine);
+void pm_curve_fit_cache(const struct pm_curve *reads, const struct pm_curve *writes,
+                        double page_bytes, unsigned level, struct pm_machine *machine);
 
 /* The size at which a curve of shares passes 1/2, by interpolation; 0 if it never does. */
 double pm_curve_half_way(const struct pm_curve *shares);

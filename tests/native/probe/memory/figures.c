@@ -23,6 +23,28 @@ static double s_per_byte(const struct pm_machine *machine, unsigned threads, dou
     return pm_cost_of(&team, &demand).seconds / threads;
 }
 
+static struct pm_scaling scaling_of(const struct pm_machine *truth, double each_bytes)
+{
+    return (struct pm_scaling){ s_per_byte(truth, 1, each_bytes, 1, 0),
+                                s_per_byte(truth, 4, 4 * each_bytes, 1, 0) };
+}
+
+static struct pm_team_rates team_rates(const struct pm_machine *truth)
+{
+    double reads = s_per_byte(truth, 4, TOP_BYTES, 1, 0);
+    double held_bytes = truth->caches[2].usable * (double)truth->caches[2].size_bytes;
+    return (struct pm_team_rates){
+        .bytes = TOP_BYTES,
+        .page_bytes = HUGE_PAGE,
+        .caches[2] = scaling_of(truth, 0.6 * held_bytes / 4),
+        .filling = scaling_of(truth, 0.9 * held_bytes),
+        .reads = reads,
+        .writes = reads,
+        .mix = s_per_byte(truth, 4, TOP_BYTES, 1, 0.5),
+        .streams = { s_per_byte(truth, 1, TOP_BYTES, 1, 0), reads },
+    };
+}
+
 static struct pm_machine read_back(const struct pm_machine *truth)
 {
     struct pm_rates rates = { .page_bytes = HUGE_PAGE, .scattered_lines = 10 };
@@ -38,12 +60,9 @@ static struct pm_machine read_back(const struct pm_machine *truth)
     for (unsigned level = 0; level <= 3; level++) {
         double bytes = level < 3 ? pm_curve_plateau_bytes(truth, level) : TOP_BYTES;
         rates.mixes[level] = s_per_byte(truth, 1, bytes, 1, 0.5);
-        rates.all_reads[level] =
-            level > 1 ? s_per_byte(truth, 4, level < 3 ? 4 * bytes : bytes, 1, 0) : 0;
     }
     rates.read_thrice = s_per_byte(truth, 1, pm_curve_plateau_bytes(truth, 1), 3, 0);
-    rates.all_mix = s_per_byte(truth, 4, TOP_BYTES, 1, 0.5);
-    rates.all_streams = rates.all_reads[3];
+
     rates.short_runs = rates.long_runs = rates.prefetched_runs =
         s_per_byte(truth, 1, TOP_BYTES, 1, 0);
     for (unsigned i = 0; i < PM_STREAM_COUNTS; i++)
@@ -52,6 +71,8 @@ static struct pm_machine read_back(const struct pm_machine *truth)
         *plain_machine("machine.L2.bandwidth=1B/cycle machine.L3.bandwidth=1B/cycle "
                        "machine.memory.bandwidth=1GB/s machine.L2.usable=0.1");
     pm_rates_record(&rates, &found);
+    struct pm_team_rates team = team_rates(truth);
+    pm_team_rates_record(&team, &found);
     return found;
 }
 
@@ -68,7 +89,7 @@ static void assert_same_times(const struct pm_machine *truth, const struct pm_ma
 TEST(a_machine_whose_links_overlap_is_read_back)
 {
     const struct pm_machine *truth =
-        plain_machine("machine.L3.usable=0.5 machine.L3.spread=0.6 machine.L3.kept=0.9 "
+        plain_machine("machine.L3.usable=0.5 machine.L3.spread=0.6 machine.L3.kept=1 "
                       "machine.L3.dirty_weight=1.5 "
                       "machine.L3.shared_bandwidth=40GB/s machine.memory.write_weight=0.4");
     struct pm_machine found = read_back(truth);
@@ -92,6 +113,24 @@ TEST(a_machine_whose_links_add_up_is_read_back)
     assert_false(found.caches[1].overlaps);
     assert_close(found.caches[1].bandwidth.number, 32, 0.01);
     assert_same_times(truth, &found);
+}
+
+TEST(cores_are_apart_only_if_they_are_far_and_each_fills_a_cache)
+{
+    static const struct {
+        const char *truth;
+        double hop_seconds;
+        unsigned shared_by;
+    } cases[] = { { "machine.L3.shared_by=1", 900e-9, 1 },
+                  { "machine.L3.shared_by=1", 20e-9, 0 },
+                  { "", 900e-9, 0 } };
+    for (size_t i = 0; i < PM_COUNT(cases); i++) {
+        struct pm_team_rates rates = team_rates(plain_machine(cases[i].truth));
+        struct pm_machine told = *plain_machine("");
+        told.interconnect.latency = (struct pm_quantity){ cases[i].hop_seconds, false };
+        pm_team_rates_record(&rates, &told);
+        assert_int_equal(told.caches[2].shared_by, cases[i].shared_by);
+    }
 }
 
 TEST(tlb_levels_are_found_in_a_staircase)
