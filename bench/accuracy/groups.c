@@ -126,27 +126,22 @@ struct line group_draw(const struct group *group, unsigned index, unsigned threa
     return line;
 }
 
-/* The blocks are those in the tables of Debian's OpenBLAS 0.3.21, and the tiles those that its
- * kernels compute, which for two of them are wider than the slivers that it packs. */
+/* On Arm the library chooses by itself: its NEON kernels have the same tile and blocks. */
 const char *openblas_choose(const struct pm_isa *isa)
 {
-    static const struct {
-        const char *isa, *core, *settings;
-    } kernels[] = {
-        { "avx512", "SkylakeX", " mr=16 nr=12 kc=384 mc=192 nc=43472 pack_a=yes pack_b=yes" },
-        { "avx2", "Haswell", " mr=4 nr=12 kc=256 mc=512 nc=65008 pack_a=yes pack_b=yes" },
-        { "avx", "Sandybridge", " mr=8 nr=4 kc=256 mc=512 nc=65008 pack_a=yes pack_b=yes" },
-#if defined(__x86_64__)
-        { "portable", "Nehalem", " mr=2 nr=8 kc=256 mc=504 nc=65008 pack_a=yes pack_b=yes" },
-#endif
-    };
     if (strcmp(isa->name, "avx512") == 0)
         setenv("BLIS_ARCH_TYPE", "skx", false); /* BLIS 0.9 takes newer CPUs for generic ones */
     unsetenv("OPENBLAS_L2_SIZE");
     unsetenv("OPENBLAS_CORETYPE");
-    for (size_t i = 0; i < PM_COUNT(kernels); i++)
-        if (strcmp(kernels[i].isa, isa->name) == 0 &&
-            setenv("OPENBLAS_CORETYPE", kernels[i].core, true) == 0)
-            return kernels[i].settings;
-    return NULL;
+#if defined(__x86_64__)
+    static const char *const cores[][2] = { { "avx512", "SkylakeX" },
+                                            { "avx2", "Haswell" },
+                                            { "avx", "Sandybridge" },
+                                            { "portable", "Nehalem" } };
+    for (size_t i = 0; i < PM_COUNT(cores); i++)
+        if (strcmp(cores[i][0], isa->name) == 0 &&
+            setenv("OPENBLAS_CORETYPE", cores[i][1], true) == 0)
+            return " code=openblas";
+#endif
+    return strcmp(isa->name, "neon") == 0 ? " code=openblas" : NULL;
 }

@@ -9,6 +9,7 @@ static const char *const transposes[] = { "n|no|false|0", "t|yes|true|1", "c|con
 static const char *const diagonals[] = { "non-unit|n|nonunit", "unit|u", NULL };
 static const char *const packings[] = { "auto", "yes|y|true|on|1", "no|n|false|off|0", NULL };
 static const char *const blockings[] = { "flat", "recursive", NULL };
+static const char *const codes[] = { "auto", "native", "openblas", NULL };
 
 #define CHOICE(name, list, text)                                                                   \
     {                                                                                              \
@@ -61,4 +62,5 @@ const struct pm_field pm_blas_fields[PM_BLAS_PARAMETER_COUNT] = {
     [PM_BLAS_IC_THREADS] = DERIVED("ic_threads", 1e9, "crews of a group that share out the rows"),
     [PM_BLAS_JR_THREADS] = DERIVED("jr_threads", 1e9, "threads of a crew, on one block of A"),
     [PM_BLAS_BLOCKING] = CHOICE("blocking", blockings, "one set of loops, or halving the triangle"),
+    [PM_BLAS_CODE] = CHOICE("code", codes, "whose kernel, packing and threads are predicted"),
 };

@@ -37,6 +37,7 @@ enum pm_blas_parameter {
     PM_BLAS_IC_THREADS,
     PM_BLAS_JR_THREADS,
     PM_BLAS_BLOCKING,
+    PM_BLAS_CODE,
     PM_BLAS_PARAMETER_COUNT
 };
 
@@ -51,6 +52,7 @@ enum pm_transpose { PM_NO_TRANSPOSE, PM_TRANSPOSE, PM_CONJUGATE_TRANSPOSE };
 enum pm_diagonal { PM_NON_UNIT_DIAGONAL, PM_UNIT_DIAGONAL };
 enum pm_packing { PM_PACK_AUTO, PM_PACK_YES, PM_PACK_NO };
 enum pm_blocking { PM_FLAT, PM_RECURSIVE };
+enum pm_code { PM_CODE_AUTO, PM_CODE_NATIVE, PM_CODE_OPENBLAS };
 
 static inline enum pm_precision pm_blas_precision(const struct pm_workload *workload)
 {

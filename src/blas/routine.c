@@ -42,7 +42,7 @@ const struct pm_routine pm_routines[PM_ROUTINE_COUNT] = {
     { "syr2", PM_SYR2, 2, true, SYR | HAS(INCY) },
     { "gbmv", PM_GBMV, 2, false, GEMV | HAS(KL) | HAS(KU) },
     { "gemm", PM_GEMM, 3, false,
-      UPDATES_C | HAS(M) | HAS(K) | HAS(TRANSA) | HAS(TRANSB) | HAS(LDB) },
+      UPDATES_C | HAS(M) | HAS(K) | HAS(TRANSA) | HAS(TRANSB) | HAS(LDB) | HAS(CODE) },
     { "symm", PM_SYMM, 3, false, UPDATES_C | SIDED },
     { "trmm", PM_TRMM, 3, false, TRMM },
     { "trsm", PM_TRSM, 3, false, TRMM },

@@ -103,13 +103,19 @@ static bool may_win_alone(const struct pm_gemm_model *model, const struct pm_gem
 bool pm_gemm_choose(struct pm_gemm_model *model, const struct pm_workload *workload,
                     struct pm_gemm_plan *plan, struct pm_gemm_price *price, struct pm_error *error)
 {
+    if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
+        *plan = pm_openblas_plan(pm_openblas_for(model->machine), workload, model->team.threads);
+        pm_gemm_model_narrow(model, plan->jc_threads * plan->ic_threads);
+        pm_gemm_price_of(model, plan, PM_FLAT, price);
+        return true;
+    }
     struct request request = { pm_gemm_plan_of(workload),
                                (enum pm_packing)pm_choice(workload, PM_BLAS_PACK_A),
                                (enum pm_packing)pm_choice(workload, PM_BLAS_PACK_B),
                                (enum pm_blocking)pm_choice(workload, PM_BLAS_BLOCKING) };
     const struct pm_gemm_plan *given = &request.plan;
     if (given->jc_threads == 1 && given->ic_threads == 1 && given->jr_threads == 1)
-        pm_gemm_model_go_alone(model);
+        pm_gemm_model_narrow(model, 1);
     if (!plan_for_team(model, &request, plan, price, error))
         return false;
     if (model->team.threads == 1 || given->jc_threads > 1 || given->ic_threads > 1 ||
@@ -120,7 +126,7 @@ bool pm_gemm_choose(struct pm_gemm_model *model, const struct pm_workload *workl
     struct pm_gemm_model serial = *model;
     struct pm_gemm_plan serial_plan;
     struct pm_gemm_price serial_price;
-    pm_gemm_model_go_alone(&serial);
+    pm_gemm_model_narrow(&serial, 1);
     if (!plan_for_team(&serial, &request, &serial_plan, &serial_price, error))
         return false;
     if (serial_price.seconds < price->seconds)

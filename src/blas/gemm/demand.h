@@ -8,15 +8,35 @@
 void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
                             struct pm_demand *demand);
 
-/* Packing just the last `rows` of an A that is otherwise in place. */
-void pm_gemm_demand_ragged(const struct pm_gemm_loops *loops, double rows,
-                           struct pm_demand *demand);
+/* What one thread's packing of an operand reads and writes. */
+struct pm_gemm_copy {
+    struct pm_rows runs; /* of the source */
+    double source_bytes, packed_bytes;
+    struct pm_gemm_crossing source, buffer;
+};
+
+void pm_gemm_demand_openblas_copy(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
+                                  const struct pm_gemm_copy *copy, struct pm_demand *demand);
+
+/* The further copy of B that some of its kernels make for each block. */
+void pm_gemm_demand_openblas_gather(const struct pm_gemm_loops *loops, struct pm_demand *demand);
+
+/* Its pass over C for a beta other than 1. */
+void pm_gemm_demand_openblas_scaling(const struct pm_gemm_loops *loops, struct pm_demand *demand);
 
 /* A part of the thread's C that is all in tiles of one shape. */
 struct pm_gemm_region {
     double rows, columns; /* of a tile */
     double tiles;
 };
+
+/* OpenBLAS's tiles have up to 5 heights and 7 widths. */
+struct pm_gemm_regions {
+    unsigned count;
+    struct pm_gemm_region items[5 * 7];
+};
+
+void pm_gemm_openblas_regions(const struct pm_gemm_loops *loops, struct pm_gemm_regions *regions);
 
 /* Where the kernel finds its data; the same for every region. */
 struct pm_gemm_supply {

@@ -89,6 +89,18 @@ static void explain_threads(const struct pm_gemm_plan *plan, const struct pm_wor
                                : "starting the others would cost more than they save");
 }
 
+static void explain_openblas(const struct pm_gemm_model *model, const struct pm_gemm_plan *plan,
+                             struct pm_prediction *prediction)
+{
+    pm_prediction_note(prediction, "blocking", "as OpenBLAS's %s kernels %s",
+                       pm_openblas_for(model->machine)->cores[0],
+                       model->openblas ? "do it: both operands are packed"
+                                       : "for small products do it, on one thread");
+    if (model->team.threads > 1)
+        pm_prediction_note(prediction, "blocking", "threads: %u over n (jc) x %u over m (ic)",
+                           plan->jc_threads, plan->ic_threads);
+}
+
 void pm_gemm_explain(const struct pm_gemm_model *model, const struct pm_gemm_plan *plan,
                      const struct pm_workload *asked, struct pm_prediction *prediction)
 {
@@ -103,6 +115,10 @@ void pm_gemm_explain(const struct pm_gemm_model *model, const struct pm_gemm_pla
         pm_prediction_note(
             prediction, "blocking",
             "the routine's A stands on the right of the product, so it is packed as panels of B");
+    if (pm_choice(asked, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
+        explain_openblas(model, plan, prediction);
+        return;
+    }
     explain_tile(&loops, asked, prediction);
     explain_blocks(&loops, asked, prediction);
     explain_packing(&loops, asked, PM_BLAS_PACK_A, plan->pack_a, prediction);

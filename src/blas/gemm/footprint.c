@@ -30,6 +30,8 @@ static void measure_footprints(struct pm_gemm_loops *loops)
     const struct pm_gemm_model *model = loops->model;
     const struct pm_gemm_job *job = &model->job;
     struct piece a = piece_of(loops, PM_GEMM_A), b = piece_of(loops, PM_GEMM_B);
+    if (pm_gemm_packs_in_passing(loops))
+        b.packed = b.sliver;
     double c = pm_gemm_line_bytes(model, pm_gemm_runs(model, job->problem.c, loops->mb, loops->nr));
     loops->a_block_bytes = a.source, loops->b_panel_bytes = b.source, loops->c_column_bytes = c;
     loops->a_used_bytes = a.used, loops->b_used_bytes = b.used;
@@ -98,7 +100,9 @@ void pm_gemm_loops_measure(struct pm_gemm_loops *loops)
     measure_footprints(loops);
     if (loops->plan->pack_a)
         loops->a_buffer = buffer_crossing(loops, PM_GEMM_A);
-    if (loops->plan->pack_b)
+    if (pm_gemm_packs_in_passing(loops))
+        loops->b_buffer = pm_gemm_crossing_of(loops, &loops->sliver);
+    else if (loops->plan->pack_b)
         loops->b_buffer = buffer_crossing(loops, PM_GEMM_B);
     loops->first_use = loops->dropped = pm_gemm_crossing_aged(loops, &loops->call, 1);
     if (loops->model->cold)

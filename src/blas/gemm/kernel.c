@@ -50,6 +50,8 @@ void pm_gemm_demand_steps(const struct pm_gemm_loops *loops, const struct pm_gem
     const struct pm_gemm_model *model = loops->model;
     struct pm_gemm_tile tile = pm_gemm_tile_of(model, loops->along_m, region.rows, region.columns);
     double steps = region.tiles * loops->depth * loops->step_share;
+    if (model->openblas && region.rows <= (double)model->openblas->paired_rows)
+        tile.broadcasts = pm_ceil(tile.broadcasts / 2);
     pm_gemm_tile_steps(model, tile, steps, demand);
     if (!loops->plan->pack_a && loops->along_m)
         demand->split_accesses +=
@@ -114,8 +116,10 @@ void pm_gemm_demand_update(const struct pm_gemm_loops *loops, const struct pm_ge
     struct pm_gemm_tile tile = pm_gemm_tile_of(model, loops->along_m, region.rows, region.columns);
     double visits = region.tiles * loops->c_visits * loops->c_share;
     double sums = visits * tile.vectors * tile.broadcasts, vectors = sums / model->parts;
-    double loaded = problem->beta == 0 ? vectors * (1 - 1 / loops->pc_trips) : vectors;
-    demand->multiplies += sums;
+    double loaded =
+        problem->beta == 0 && !model->openblas ? vectors * (1 - 1 / loops->pc_trips) : vectors;
+    /* OpenBLAS's sums are out of order, and it has applied beta before. */
+    *(model->openblas ? &demand->shuffles : &demand->multiplies) += sums;
     demand->fmas += loaded;
     demand->shuffles += sums - vectors;
     demand->loads += loaded;

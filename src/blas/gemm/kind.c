@@ -65,6 +65,8 @@ static void record_plan(const struct pm_gemm_plan *plan, struct pm_workload *wor
     values[PM_BLAS_JC_THREADS].number = plan->jc_threads;
     values[PM_BLAS_IC_THREADS].number = plan->ic_threads;
     values[PM_BLAS_JR_THREADS].number = plan->jr_threads;
+    if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_AUTO)
+        values[PM_BLAS_CODE].number = PM_CODE_NATIVE;
 }
 
 static void record_rate(const struct pm_gemm_time *time, const char *key, const char *label,

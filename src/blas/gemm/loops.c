@@ -1,16 +1,44 @@
 #include "blas/gemm/loops.h"
 
-/* The size of the block that the average element is in, when the last is a remainder. */
-static double mean_block(double extent, double size, double *trips)
+/* What is left for the last block. OpenBLAS shares that and one whole block out evenly. */
+static struct pm_gemm_cut last_blocks(const struct pm_gemm_model *model, double extent, double size,
+                                      double trips)
+{
+    double last = extent - (trips - 1) * size;
+    if (model->openblas && trips > 1)
+        return (struct pm_gemm_cut){ (last + size) / 2, (last + size) / extent };
+    return (struct pm_gemm_cut){ last, last / extent };
+}
+
+/* The size of the block that the average element is in. */
+static double mean_block(const struct pm_gemm_model *model, double extent, double size,
+                         double *trips)
 {
     *trips = pm_ceil(extent / size);
-    double last = extent - (*trips - 1) * size;
-    return ((extent - last) * size + last * last) / extent;
+    struct pm_gemm_cut last = last_blocks(model, extent, size, *trips);
+    return last.share < 1 ? size + (last.size - size) * last.share : last.size;
 }
 
 static double first_share(double extent, double unit, unsigned parts)
 {
     return parts == 1 ? extent : pm_min(extent, pm_ceil(pm_ceil(extent / unit) / parts) * unit);
+}
+
+/* OpenBLAS takes a pass for each whole vector of rows, and for each power of two in the rest. */
+static int64_t passes_over(int64_t rows, int64_t lanes)
+{
+    return rows / lanes + __builtin_popcountll((uint64_t)(rows % lanes));
+}
+
+/* OpenBLAS's shares differ by a row at most, and the shorter may take more passes. */
+static double busiest_rows(const struct pm_gemm_model *model, const struct pm_gemm_plan *plan)
+{
+    int64_t m = model->job.problem.m;
+    if (!model->openblas)
+        return first_share((double)m, (double)pm_gemm_row_unit(model, plan), plan->ic_threads);
+    int64_t lanes = pm_gemm_lanes(model), fewer = m / plan->ic_threads;
+    int64_t more = fewer + (m % plan->ic_threads > 0);
+    return (double)(passes_over(fewer, lanes) > passes_over(more, lanes) ? fewer : more);
 }
 
 static void count_trips(struct pm_gemm_loops *loops)
@@ -19,13 +47,12 @@ static void count_trips(struct pm_gemm_loops *loops)
     const struct pm_gemm_problem *problem = &loops->model->job.problem;
     double m = (double)problem->m, n = (double)problem->n;
     double mr = (double)plan->mr, nr = (double)plan->nr, nc = (double)plan->nc;
-    double row_unit = (double)pm_gemm_row_unit(loops->model, plan);
-    loops->rows = first_share(m, row_unit, plan->ic_threads);
-    loops->group_columns = first_share(n, nr, plan->jc_threads);
+    loops->rows = busiest_rows(loops->model, plan);
+    loops->group_columns = first_share(n, loops->model->openblas ? 1 : nr, plan->jc_threads);
     loops->depth = (double)problem->k;
-    loops->mb = mean_block(loops->rows, (double)plan->mc, &loops->ic_trips);
-    loops->kb = mean_block(loops->depth, (double)plan->kc, &loops->pc_trips);
-    loops->nb = mean_block(loops->group_columns, nc, &loops->jc_trips);
+    loops->mb = mean_block(loops->model, loops->rows, (double)plan->mc, &loops->ic_trips);
+    loops->kb = mean_block(loops->model, loops->depth, (double)plan->kc, &loops->pc_trips);
+    loops->nb = mean_block(loops->model, loops->group_columns, nc, &loops->jc_trips);
     double last = loops->group_columns - (loops->jc_trips - 1) * nc;
     loops->columns = (loops->jc_trips - 1) * first_share(nc, nr, plan->jr_threads) +
                      first_share(last, nr, plan->jr_threads);
@@ -109,25 +136,26 @@ void pm_gemm_loops_of(const struct pm_gemm_model *model, const struct pm_gemm_pl
 }
 
 /* A last block that is much smaller than the others, and yet counts, may fit where they do not. */
-static unsigned cut(double extent, double size, double trips, struct pm_gemm_cut cuts[2])
+static unsigned cut(const struct pm_gemm_model *model, double extent, double size, double trips,
+                    struct pm_gemm_cut cuts[2])
 {
-    double last = extent - (trips - 1) * size;
+    struct pm_gemm_cut last = last_blocks(model, extent, size, trips);
     cuts[0] = (struct pm_gemm_cut){ 0, 1 };
-    if (trips == 1 || last > 0.7 * size || last < 0.05 * extent)
+    if (last.share >= 1 || last.size > 0.7 * size || last.share < 0.05)
         return 1;
-    cuts[0] = (struct pm_gemm_cut){ size, 1 - last / extent };
-    cuts[1] = (struct pm_gemm_cut){ last, last / extent };
+    cuts[0] = (struct pm_gemm_cut){ size, 1 - last.share };
+    cuts[1] = last;
     return 2;
 }
 
 unsigned pm_gemm_loops_cut_rows(const struct pm_gemm_loops *loops, struct pm_gemm_cut cuts[2])
 {
-    return cut(loops->rows, (double)loops->plan->mc, loops->ic_trips, cuts);
+    return cut(loops->model, loops->rows, (double)loops->plan->mc, loops->ic_trips, cuts);
 }
 
 unsigned pm_gemm_loops_cut_depth(const struct pm_gemm_loops *loops, struct pm_gemm_cut cuts[2])
 {
-    return cut(loops->depth, (double)loops->plan->kc, loops->pc_trips, cuts);
+    return cut(loops->model, loops->depth, (double)loops->plan->kc, loops->pc_trips, cuts);
 }
 
 void pm_gemm_loops_focus(struct pm_gemm_loops *loops, struct pm_gemm_cut rows,

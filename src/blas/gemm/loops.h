@@ -49,6 +49,12 @@ void pm_gemm_loops_of(const struct pm_gemm_model *model, const struct pm_gemm_pl
 /* Sets the footprints and crossings from the sizes. pm_gemm_loops_of has done so. */
 void pm_gemm_loops_measure(struct pm_gemm_loops *loops);
 
+/* With one thread and one block, OpenBLAS packs each tile's columns of B over the last one's. */
+static inline bool pm_gemm_packs_in_passing(const struct pm_gemm_loops *loops)
+{
+    return loops->model->openblas && loops->ic_trips == 1 && loops->model->team.threads == 1;
+}
+
 /* The blocks of one size, and their share of the extent. A size of 0 stands for all the blocks. */
 struct pm_gemm_cut {
     double size, share;

@@ -1,5 +1,6 @@
 #include "blas/gemm/model.h"
 
+#include "base/arithmetic.h"
 #include "blas/routine.h"
 #include "cost/path.h"
 
@@ -18,6 +19,30 @@ static void find_room(struct pm_gemm_model *model)
     const struct pm_gemm_job *job = &model->job;
     pm_room_init(&model->room, model->machine, model->page_bytes, model->team.sharers);
     pm_room_soil(&model->room, job->c_bytes / (job->a_bytes + job->b_bytes + job->c_bytes));
+}
+
+static bool find_code(struct pm_gemm_model *model, const struct pm_workload *workload,
+                      struct pm_error *error)
+{
+    const struct pm_machine *machine = model->machine;
+    model->openblas = NULL;
+    if (pm_choice(workload, PM_BLAS_CODE) != PM_CODE_OPENBLAS)
+        return true;
+    if (model->job.problem.precision != PM_DOUBLE)
+        return pm_fail(error, PM_NOWHERE,
+                       "code=openblas describes only dgemm; use code=native, and set the library's "
+                       "mr, nr, kc, mc and nc");
+    const struct pm_openblas *kernels = pm_openblas_for(machine);
+    if (!kernels)
+        return pm_fail(error, PM_NOWHERE,
+                       "OpenBLAS's kernels for the vector unit of %s are not known; use "
+                       "code=native, and set the library's mr, nr, kc, mc and nc",
+                       machine->name);
+    if (!pm_openblas_is_small(kernels, &model->job.problem))
+        model->openblas = kernels;
+    for (unsigned i = 0; i < machine->tlb_count; i++) /* its buffers are on small pages */
+        model->page_bytes = pm_min(model->page_bytes, (double)machine->tlbs[i].page_bytes);
+    return pm_openblas_agrees(kernels, workload, model->team.threads, error);
 }
 
 bool pm_gemm_model_init(struct pm_gemm_model *model, const struct pm_machine *machine,
@@ -51,13 +76,18 @@ bool pm_gemm_model_init(struct pm_gemm_model *model, const struct pm_machine *ma
     model->least_seconds =
         pm_blas_flops(workload) / pm_team_peak_flops_per_s(&model->team, model->real_bytes);
     model->page_bytes = pm_number(workload, PM_PAGES);
+    if (!find_code(model, workload, error))
+        return false;
     find_room(model);
     return true;
 }
 
-void pm_gemm_model_go_alone(struct pm_gemm_model *model)
+void pm_gemm_model_narrow(struct pm_gemm_model *model, unsigned threads)
 {
-    model->least_seconds *= model->team.cores;
-    model->team = pm_team_narrow(&model->team, 1, 1);
+    struct pm_team *team = &model->team;
+    struct pm_error unused; /* the machine has these threads, since it had more */
+    model->least_seconds *= team->cores;
+    pm_team_form(model->machine, threads, team->affinity, team->numa, team, &unused);
+    model->least_seconds /= team->cores;
     find_room(model);
 }

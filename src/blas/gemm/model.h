@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blas/gemm/job.h"
+#include "blas/gemm/openblas.h"
 #include "cost/cost.h"
 #include "reuse/tlb.h"
 
@@ -9,7 +10,8 @@
 struct pm_gemm_model {
     const struct pm_machine *machine;
     struct pm_gemm_job job;
-    struct pm_team team; /* of the threads that the plan uses */
+    const struct pm_openblas *openblas; /* whose loops run the plan; NULL for the native ones */
+    struct pm_team team;                /* of the threads that the plan uses */
     struct pm_room room;
     double page_bytes;
     bool cold;
@@ -69,8 +71,8 @@ struct pm_bottleneck pm_gemm_bottleneck_of(const struct pm_gemm_price *price);
 bool pm_gemm_model_init(struct pm_gemm_model *model, const struct pm_machine *machine,
                         struct pm_workload *workload, struct pm_error *error);
 
-/* Leaves all the work to one thread. */
-void pm_gemm_model_go_alone(struct pm_gemm_model *model);
+/* Leaves all the work to the first `threads` of the team. */
+void pm_gemm_model_narrow(struct pm_gemm_model *model, unsigned threads);
 
 /* Completes the plan that `workload` gives in part, and prices it. Where the plan leaves threads
  * idle, the model's team shrinks. Fails if what is given cannot run on the machine. */

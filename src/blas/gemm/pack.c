@@ -49,32 +49,13 @@ static void move_runs(const struct pm_gemm_model *model, struct pm_gemm_matrix m
     demand->split_accesses += splits;
 }
 
-void pm_gemm_demand_ragged(const struct pm_gemm_loops *loops, double rows, struct pm_demand *demand)
+static void copy_natively(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
+                          const struct pm_gemm_copy *copy, double uses, struct pm_demand *demand)
 {
     const struct pm_gemm_model *model = loops->model;
-    struct pm_gemm_matrix a = model->job.problem.a;
-    move_runs(model, a, DEALT, pm_gemm_runs(model, a, rows, loops->depth * loops->jc_trips), rows,
-              demand);
-    demand->integers += loops->pc_trips * loops->jc_trips * block_integers;
-}
-
-void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
-                            struct pm_demand *demand)
-{
-    const struct pm_gemm_model *model = loops->model;
-    const struct pm_gemm_plan *plan = loops->plan;
     bool is_a = operand == PM_GEMM_A;
     struct pm_gemm_matrix matrix = is_a ? model->job.problem.a : model->job.problem.b;
-    double copies = loops->depth / loops->kb *
-                    (is_a ? loops->jc_trips * loops->rows / loops->mb * loops->a_share
-                          : loops->group_columns / loops->nb * loops->b_share);
-    double own = copies / (plan->jr_threads * (is_a ? 1 : plan->ic_threads));
-    struct pm_rows runs = is_a ? pm_gemm_runs(model, matrix, loops->mb, loops->kb)
-                               : pm_gemm_runs(model, matrix, loops->kb, loops->nb);
-    pm_tlb_count_rows(&model->room, runs, own, pm_gemm_pages(loops, &loops->block),
-                      demand->tlb_misses);
-
-    runs.count *= own;
+    struct pm_rows runs = copy->runs;
     if (model->job.symmetric == operand) { /* the other triangle is read across */
         runs.count /= 2;
         struct pm_gemm_matrix mirror = { matrix.leading, !matrix.transposed };
@@ -83,20 +64,45 @@ void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role
     }
     move_runs(model, matrix, move_of(loops, is_a, matrix), runs, is_a ? loops->mr : loops->nr,
               demand);
-    demand->integers += copies * block_integers;
-
-    struct pm_gemm_crossing source = pm_gemm_source_crossing(loops, operand);
     if (is_a)
-        pm_gemm_read(loops, PM_GEMM_PACKS_A, own * loops->a_block_bytes, &source, PM_PREFETCHED,
+        pm_gemm_read(loops, PM_GEMM_PACKS_A, copy->source_bytes, &copy->source, PM_PREFETCHED,
                      demand);
     else
-        pm_demand_read(demand, &model->team, own * loops->b_panel_bytes, source.at, PM_PREFETCHED);
-    double packed_bytes = own * (is_a ? loops->a_used_bytes : loops->b_used_bytes);
-    struct pm_gemm_crossing buffer =
-        pm_gemm_mean(&loops->first_use, is_a ? &loops->a_buffer : &loops->b_buffer, copies);
-    pm_gemm_update(loops, packed_bytes, &buffer, copies, demand);
+        pm_demand_read(demand, &model->team, copy->source_bytes, copy->source.at, PM_PREFETCHED);
+    pm_gemm_update(loops, copy->packed_bytes, &copy->buffer, uses, demand);
+}
+
+void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
+                            struct pm_demand *demand)
+{
+    const struct pm_gemm_model *model = loops->model;
+    const struct pm_gemm_plan *plan = loops->plan;
+    bool is_a = operand == PM_GEMM_A;
+    double copies = loops->depth / loops->kb *
+                    (is_a ? loops->jc_trips * loops->rows / loops->mb * loops->a_share
+                          : loops->group_columns / loops->nb * loops->b_share);
+    double own = copies / (plan->jr_threads * (is_a ? 1 : plan->ic_threads));
+    struct pm_gemm_copy copy = {
+        .runs = is_a ? pm_gemm_runs(model, model->job.problem.a, loops->mb, loops->kb)
+                     : pm_gemm_runs(model, model->job.problem.b, loops->kb, loops->nb),
+        .source_bytes = own * (is_a ? loops->a_block_bytes : loops->b_panel_bytes),
+        .packed_bytes = own * (is_a ? loops->a_used_bytes : loops->b_used_bytes),
+        .source = pm_gemm_source_crossing(loops, operand),
+        .buffer = is_a ? loops->a_buffer : loops->b_buffer,
+    };
+    if (is_a || !pm_gemm_packs_in_passing(loops))
+        copy.buffer = pm_gemm_mean(&loops->first_use, &copy.buffer, copies);
+    pm_tlb_count_rows(&model->room, copy.runs, own, pm_gemm_pages(loops, &loops->block),
+                      demand->tlb_misses);
+    copy.runs.count *= own;
+    if (model->openblas)
+        pm_gemm_demand_openblas_copy(loops, operand, &copy, demand);
+    else
+        copy_natively(loops, operand, &copy, copies, demand);
+    demand->integers += copies * block_integers;
     if (!is_a && pm_gemm_foreign_share(loops) > 0) /* every line is taken back from its readers */
-        demand->foreign_bytes += packed_bytes * (1 - buffer.at[model->machine->cache_count]);
-    pm_tlb_count(&model->room, packed_bytes / model->room.tlb_page_bytes,
+        demand->foreign_bytes +=
+            copy.packed_bytes * (1 - copy.buffer.at[model->machine->cache_count]);
+    pm_tlb_count(&model->room, copy.packed_bytes / model->room.tlb_page_bytes,
                  pm_gemm_pages(loops, is_a ? &loops->sliver : &loops->block), demand->tlb_misses);
 }

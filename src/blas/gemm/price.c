@@ -21,18 +21,21 @@ static void price_packing(const struct pm_gemm_bill *bill, enum pm_gemm_role ope
         ->bytes += bill->times * width * loops->depth * loops->model->element_bytes;
 }
 
-/* Whole vectors would reach beyond A, so a last sliver that ends within one is packed anyway. */
-static void price_ragged_sliver(const struct pm_gemm_bill *bill)
+/* OpenBLAS scales C in a pass of its own, and some of its kernels copy B again. */
+static void price_openblas_passes(const struct pm_gemm_bill *bill)
 {
     const struct pm_gemm_loops *loops = bill->loops;
-    int64_t rows = (int64_t)loops->rows % loops->plan->mr;
-    if (!loops->along_m || rows % pm_gemm_lanes(loops->model) == 0)
-        return;
-    struct pm_demand demand = { 0 };
-    pm_gemm_demand_ragged(loops, (double)rows, &demand);
-    pm_gemm_charge_demand(bill, PM_GEMM_PACK_A, &demand)->bytes +=
-        bill->times * (double)rows * loops->depth * loops->jc_trips * loops->plan->jc_threads *
-        loops->model->element_bytes;
+    const struct pm_gemm_model *model = loops->model;
+    if (model->openblas->copies_again) {
+        struct pm_demand demand = { 0 };
+        pm_gemm_demand_openblas_gather(loops, &demand);
+        pm_gemm_charge_demand(bill, PM_GEMM_PACK_B, &demand);
+    }
+    if (model->job.problem.beta != 1) {
+        struct pm_demand demand = { 0 };
+        pm_gemm_demand_openblas_scaling(loops, &demand);
+        pm_gemm_charge_demand(bill, PM_GEMM_UPDATE, &demand);
+    }
 }
 
 static void price_diagonal(const struct pm_gemm_bill *bill)
@@ -104,8 +107,8 @@ static void price_loops(const struct pm_gemm_model *model, const struct pm_gemm_
     struct pm_gemm_bill bill = { &loops, times, price };
     if (model->job.triangle != PM_GEMM_NONE)
         price_diagonal(&bill);
-    if (!plan->pack_a)
-        price_ragged_sliver(&bill);
+    if (model->openblas)
+        price_openblas_passes(&bill);
     price_overheads(&bill);
     struct pm_gemm_cut rows[2], depths[2];
     unsigned row_cuts = pm_gemm_loops_cut_rows(&loops, rows),

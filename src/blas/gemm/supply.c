@@ -69,7 +69,9 @@ static void supply_b(const struct pm_gemm_loops *loops, const struct pm_gemm_cro
         loops, &loops->block, loops->jc_trips * loops->pc_trips * loops->ic_trips);
     if (loops->plan->pack_b) {
         supply->b_first = loops->b_buffer;
-        again = pm_gemm_mean(&loops->b_buffer, &again, loops->ic_trips);
+        if (model->openblas) /* a thread uses what it packs at once */
+            supply->b_first = pm_gemm_mean(next_tile, &loops->b_buffer, loops->plan->ic_threads);
+        again = pm_gemm_mean(&supply->b_first, &again, loops->ic_trips);
         supply->b_later = *next_tile;
         supply->b = pm_gemm_mean(&again, &supply->b_later, loops->b_uses);
 
@@ -93,6 +95,8 @@ static double false_sharing_cycles(const struct pm_gemm_loops *loops)
 {
     const struct pm_gemm_model *model = loops->model;
     uint64_t column_bytes = (uint64_t)model->job.problem.c.leading * (uint64_t)model->element_bytes;
+    if (model->openblas) /* its shares are not whole vectors */
+        column_bytes |= (uint64_t)(loops->rows * model->element_bytes);
     if (loops->plan->ic_threads == 1 || model->team.cores == 1 ||
         column_bytes % (uint64_t)model->line_bytes == 0)
         return 0;

@@ -93,11 +93,30 @@ static void price_edge(const struct pm_gemm_bill *bill, const struct pm_gemm_sup
     pm_gemm_charge_demand(bill, PM_GEMM_EDGES, &demand)->flops += flops_of(bill, edge);
 }
 
+static void price_openblas_tiles(const struct pm_gemm_bill *bill,
+                                 const struct pm_gemm_supply *supply)
+{
+    const struct pm_gemm_plan *plan = bill->loops->plan;
+    struct pm_gemm_regions regions;
+    pm_gemm_openblas_regions(bill->loops, &regions);
+    for (unsigned i = 0; i < regions.count; i++) {
+        struct pm_gemm_region region = regions.items[i];
+        if (region.rows == (double)plan->mr && region.columns == (double)plan->nr)
+            price_whole(bill, supply, region, 0, 0);
+        else
+            price_edge(bill, supply, region, PM_GEMM_NONE, 0);
+    }
+}
+
 void pm_gemm_price_tiles(const struct pm_gemm_bill *bill)
 {
     const struct pm_gemm_loops *loops = bill->loops;
     struct pm_gemm_supply supply;
     pm_gemm_supply_of(loops, &supply);
+    if (loops->model->openblas) {
+        price_openblas_tiles(bill, &supply);
+        return;
+    }
     double down = (double)(int64_t)(loops->rows / loops->mr), low = loops->rows - down * loops->mr;
     double across = (double)(int64_t)(loops->columns / loops->nr);
     double narrow = loops->columns - across * loops->nr;

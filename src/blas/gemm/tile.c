@@ -20,10 +20,36 @@ double pm_gemm_tile_registers(const struct pm_gemm_model *model, struct pm_gemm_
            (vector->broadcast_operand ? 1 : 1 + pm_min(tile.vectors, tile.broadcasts));
 }
 
+/* An edge tile has its share of the whole one's loads and shuffles. */
+static void openblas_steps(const struct pm_gemm_model *model, struct pm_gemm_tile tile,
+                           double steps, struct pm_demand *demand)
+{
+    const struct pm_openblas *kernels = model->openblas;
+    double tall = tile.vectors / pm_gemm_vectors(model, (double)kernels->mr);
+    double wide = tile.broadcasts / (double)kernels->nr;
+    double a_loads = steps * tall * kernels->a_loads, b_loads = steps * wide * kernels->b_loads;
+    demand->fmas += steps * tile.vectors * tile.broadcasts;
+    demand->shuffles += steps * wide * kernels->shuffles;
+    demand->loads += a_loads + b_loads;
+    demand->load_bytes +=
+        steps * (tile.vectors * model->vector_bytes + tile.broadcasts * model->element_bytes);
+    demand->prefetches += steps * tall * kernels->prefetches;
+    demand->integers += steps * 2;
+    demand->chain_cycles += steps * chain_cycles(&model->machine->vector);
+    if (kernels->duplicates) {
+        demand->duplicates += a_loads + b_loads;
+        demand->split_accesses += a_loads / 2;
+    }
+}
+
 void pm_gemm_tile_steps(const struct pm_gemm_model *model, struct pm_gemm_tile tile, double steps,
                         struct pm_demand *demand)
 {
     const struct pm_machine *machine = model->machine;
+    if (model->openblas) {
+        openblas_steps(model, tile, steps, demand);
+        return;
+    }
     double sums = tile.vectors * tile.broadcasts, real_bytes = model->real_bytes;
     double folded = folds_broadcasts(&machine->vector) ? sums : 0;
     double scalars = folded > 0 ? folded : tile.broadcasts;
@@ -34,6 +60,10 @@ void pm_gemm_tile_steps(const struct pm_gemm_model *model, struct pm_gemm_tile t
     demand->integers += steps * 2;
     demand->chain_cycles += steps * chain_cycles(&machine->vector);
     demand->prefetches += steps * pm_ceil(tile.vectors * model->vector_bytes / model->line_bytes);
+    if (machine->vector.two_operand) { /* each product but the last of a column needs a copy */
+        demand->shuffles += steps * tile.broadcasts;
+        demand->copies += steps * (tile.vectors - 1) * tile.broadcasts;
+    }
     if (machine->core.in_order)
         demand->prefetches += steps * tile.broadcasts * real_bytes / model->line_bytes;
 }

@@ -27,7 +27,8 @@ static inline bool pm_gemm_along_m(const struct pm_gemm_model *model,
 {
     double mr = (double)plan->mr, nr = (double)plan->nr;
     double down = pm_gemm_vectors(model, mr) * nr, across = pm_gemm_vectors(model, nr) * mr;
-    return down < across || (down == across && (nr <= PM_GEMM_MOST_COLUMNS || nr <= mr));
+    return model->openblas || down < across ||
+           (down == across && (nr <= PM_GEMM_MOST_COLUMNS || nr <= mr));
 }
 
 /* Crews share out the rows in multiples of this. */

@@ -30,9 +30,10 @@ struct pm_slivers {
 };
 
 /* A column of `count` tiles of C that share a sliver of B: C = alpha A B + beta C. The columns of
- * A and C are contiguous. Whole vectors of A are read, even where C has only part of one. */
+ * A and C are contiguous. Whole vectors of A are read, even where C has only part of one, but for
+ * the last `exact_steps`, in which they would reach beyond an A that is in place. */
 struct pm_tile_column {
-    size_t count, depth;
+    size_t count, depth, exact_steps;
     struct pm_slivers a;
     struct pm_strided b, c;
     size_t last_lanes; /* of each tile's last vector that are in C */

@@ -90,13 +90,12 @@ size_t pm_multiply_lay_out(struct pm_multiply *call)
     size_t mr = (size_t)plan->mr, nr = (size_t)plan->nr, depth = smaller((size_t)plan->kc, call->k);
     size_t rows = smaller((size_t)plan->mc, call->m);
     size_t columns = smaller((size_t)plan->nc, share(call->n, nr, plan->jc_threads, 0).count);
-    size_t block = (plan->pack_a ? pieces(rows, mr) : 1) *
+    size_t block = (plan->pack_a ? pieces(rows, mr) : 0) *
                    by_steps(NULL, call->kernels->element_bytes, mr, depth).step;
     size_t panel = plan->pack_b ? pieces(columns, nr) * panel_layout(call, NULL, depth).step : 0;
     call->block_bytes = pieces(block, BUFFER_UNIT_BYTES) * BUFFER_UNIT_BYTES;
     call->panel_bytes = pieces(panel, BUFFER_UNIT_BYTES) * BUFFER_UNIT_BYTES;
-    size_t blocks = (size_t)plan->ic_threads * (plan->pack_a ? 1 : plan->jr_threads);
-    return plan->jc_threads * (call->panel_bytes + blocks * call->block_bytes);
+    return plan->jc_threads * (call->panel_bytes + plan->ic_threads * call->block_bytes);
 }
 
 static void end_phase(const struct worker *worker, enum pm_gemm_timer phase)
@@ -166,12 +165,9 @@ static void prepare_block(const struct worker *worker, struct pm_tile_column *wh
     edge->a.first.data += whole->count * whole->a.step;
     if (call->plan.pack_a) {
         pack_together(worker, packing, call->plan.jr_threads, worker->member, PM_TIMER_PACK_A);
-    } else if (edge->last_lanes != lanes) { /* whole vectors would reach beyond the matrix */
-        packing.source = edge->a.first;
-        packing.rows -= whole->count * worker->mr;
-        edge->a = packing.packed;
-        call->kernels->pack(&packing);
-        end_phase(worker, PM_TIMER_PACK_A);
+    } else {
+        size_t beyond_bytes = (lanes - edge->last_lanes) * element;
+        edge->exact_steps = smaller(edge->depth, pieces(beyond_bytes, source.column_step));
     }
 }
 
@@ -247,8 +243,7 @@ static void work(const struct pm_multiply *call, unsigned thread)
         .nr = (size_t)plan->nr,
         .crew = crew % plan->ic_threads,
         .member = thread % plan->jr_threads,
-        .block = call->workspace + plan->jc_threads * call->panel_bytes +
-                 (plan->pack_a ? crew : thread) * call->block_bytes,
+        .block = call->workspace + plan->jc_threads * call->panel_bytes + crew * call->block_bytes,
         .panel = call->workspace + group * call->panel_bytes,
         .times = call->times ? &call->times[thread] : NULL,
         .first_block = true,

@@ -35,12 +35,15 @@ UNCHECKED INLINE size_t opaque(size_t number)
     return number;
 }
 
+/* `last_lanes` is 0 to read whole vectors. */
 UNCHECKED INLINE void add_product(tile_sums sums, const char *a, const char *b,
-                                  const size_t *b_offsets, size_t vectors, size_t columns)
+                                  const size_t *b_offsets, size_t vectors, size_t columns,
+                                  size_t last_lanes)
 {
     vector column[PM_TILE_MOST_VECTORS];
     foreach (i, vectors)
-        column[i] = load(a + i * VECTOR_BYTES);
+        column[i] = last_lanes && i == vectors - 1 ? load_part(a + i * VECTOR_BYTES, last_lanes)
+                                                   : load(a + i * VECTOR_BYTES);
     foreach (j, columns) {
         real factor = *(const real *)(b + b_offsets[j]);
         foreach (i, vectors)
@@ -79,23 +82,25 @@ UNCHECKED INLINE void multiply_tiles(const struct pm_tile_column *tiles, size_t 
     for (size_t tile = 0; tile < tiles->count; tile++) {
         const char *a = tiles->a.first.data + tile * tiles->a.step, *b = tiles->b.data;
         char *c = tiles->c.data + tile * vectors * VECTOR_BYTES;
-        size_t a_step = tiles->a.first.column_step, steps = tiles->depth;
+        size_t a_step = tiles->a.first.column_step, steps = tiles->depth - tiles->exact_steps;
         size_t ahead = opaque(STEPS_AHEAD * a_step);
         tile_sums sums;
         start_tile(sums, c, tiles->c.column_step, vectors, columns);
-        do {
+        for (; steps > 0; steps--, a += a_step, b += tiles->b.row_step) {
             prefetch_vectors(a + ahead, vectors);
-            add_product(sums, a, b, b_offsets, vectors, columns);
-            a += a_step;
-            b += tiles->b.row_step;
-        } while (--steps);
+            add_product(sums, a, b, b_offsets, vectors, columns, 0);
+        }
         bool whole = tiles->last_lanes == LANES, reads = tiles->beta != 0;
-        if (whole && reads)
+        if (whole && reads) {
             update_tile(sums, c, tiles, vectors, columns, true, true);
-        else if (whole)
+        } else if (whole) {
             update_tile(sums, c, tiles, vectors, columns, false, true);
-        else
+        } else {
+            for (steps = tiles->exact_steps; steps > 0;
+                 steps--, a += a_step, b += tiles->b.row_step)
+                add_product(sums, a, b, b_offsets, vectors, columns, tiles->last_lanes);
             update_tile(sums, c, tiles, vectors, columns, reads, false);
+        }
     }
 }
 

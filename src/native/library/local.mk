@@ -10,6 +10,7 @@ libtools_a_SOURCES += \
 	src/native/library/kernel.c \
 	src/native/library/library.c src/native/library/library.h \
 	src/native/library/matrix.c src/native/library/matrix.h \
+	src/native/library/recognise.c src/native/library/recognise.h \
 	src/native/library/runner.c \
 	src/native/library/signature.c src/native/library/signature.h \
 	src/native/library/threads.c

@@ -138,3 +138,16 @@ TEST(no_call_beats_its_ceiling_and_its_printed_plan_gives_the_same_time)
         }
     }
 }
+
+TEST(the_same_holds_for_openblas)
+{
+    static const char *const known[] = { "xeon-gold-6148", "xeon-e5-2690v3", "xeon-e5-2690" };
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 200 * PM_COUNT(known); i++) {
+        struct pm_scenario *scenario =
+            test_scenario(known[i % PM_COUNT(known)], "dgemm", "code=openblas");
+        draw(scenario, &seed);
+        scenario->workload.values[PM_BLAS_PRECISION].number = PM_DOUBLE;
+        check_any_call(scenario);
+    }
+}

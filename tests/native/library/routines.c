@@ -1,7 +1,9 @@
 /* Two independent libraries must pass the check for every routine and variant, and the check must
  * fail once a single element is off. */
+#include "blas/gemm/openblas.h"
 #include "native/library/call.h"
 #include "native/library/check.h"
+#include "native/library/recognise.h"
 #include "native/measure/runner.h"
 #include "support/test.h"
 
@@ -104,6 +106,35 @@ static void check_library(const char *library)
 TEST(openblas_passes_and_a_nudged_result_fails)
 {
     check_library("openblas");
+}
+
+static double recognised_code(const char *library, const char *machine, const char *settings)
+{
+    struct pm_scenario *scenario = test_scenario(machine, "dgemm", settings);
+    pm_library_recognise(library, scenario);
+    return pm_number(&scenario->workload, PM_BLAS_CODE);
+}
+
+TEST(openblas_is_recognised_only_with_the_kernels_of_the_machine)
+{
+    static const char *const machines[] = { "xeon-gold-6148", "xeon-e5-2690v3", "xeon-e5-2690",
+                                            "xeon-woodcrest" };
+    struct pm_library library;
+    assert_succeeds(pm_library_open("openblas", 1, &library, &test_error));
+    const char *core =
+        ((const char *(*)(void))pm_library_symbol(&library, "openblas_get_corename"))();
+    for (size_t i = 0; i < PM_COUNT(machines); i++) {
+        const struct pm_openblas *kernels =
+            pm_openblas_for(&test_scenario(machines[i], "dgemm", "")->node.host);
+        bool same = false;
+        for (size_t j = 0; j < PM_COUNT(kernels->cores) && kernels->cores[j]; j++)
+            same |= strcasecmp(core, kernels->cores[j]) == 0;
+        assert_close(recognised_code("openblas", machines[i], "threads=1"),
+                     same ? PM_CODE_OPENBLAS : PM_CODE_AUTO, 0);
+        assert_close(recognised_code("openblas", machines[i], "threads=1 pack_b=no"), PM_CODE_AUTO,
+                     0);
+        assert_close(recognised_code("blis", machines[i], "threads=1"), PM_CODE_AUTO, 0);
+    }
 }
 
 TEST(blis_passes_and_a_nudged_result_fails)
