@@ -81,6 +81,25 @@ static void set_steps(struct pm_builder *builder)
     }
 }
 
+/* A transformation proves its loops free of races, and changes the indices that a condition names.
+ */
+static void set_conditions(struct pm_builder *builder)
+{
+    const struct pm_nest *nest = builder->nest;
+    uint32_t unknown = 0;
+    for (size_t i = 0; i < nest->symbol_count; i++)
+        unknown |= nest->symbols[i].known ? 0 : 1U << i;
+    for (struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL)) {
+        struct pm_sharing *openmp = &item->loop.openmp;
+        if (!openmp->condition)
+            continue;
+        if (pm_expr_has_indices(openmp->condition))
+            openmp->condition = nest->transform_count ? NULL : openmp->condition;
+        else if (!(pm_expr_symbols(openmp->condition) & unknown))
+            openmp->off = pm_expr_size(builder, openmp->condition) == 0;
+    }
+}
+
 static int64_t argument_value(struct pm_builder *builder, const struct pm_workload *workload,
                               const char *name)
 {
@@ -149,6 +168,7 @@ static void build(struct pm_builder *builder, void *context)
     pm_nest_link(builder);
     set_sizes(builder, building);
     set_steps(builder);
+    set_conditions(builder);
     bool all_known = true;
     for (size_t i = 0; i < nest->symbol_count; i++)
         all_known &= nest->symbols[i].known;

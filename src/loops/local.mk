@@ -21,7 +21,8 @@ libcore_la_SOURCES += \
 	src/loops/transform/fuse.c src/loops/transform/index.c src/loops/transform/marks.c \
 	src/loops/transform/order.c src/loops/transform/split.c src/loops/transform/tile.c \
 	src/loops/transform/transform.c src/loops/transform/transform.h \
-	src/loops/transform/unroll.c src/loops/write/body.c src/loops/write/directive.c \
+	src/loops/transform/unroll.c src/loops/write/apart.c src/loops/write/body.c \
+	src/loops/write/directive.c \
 	src/loops/write/file.c src/loops/write/lines.c src/loops/write/lines.h \
 	src/loops/write/text.c src/loops/write/text.h
 

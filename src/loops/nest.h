@@ -123,6 +123,8 @@ struct pm_sharing {
     int64_t chunk;        /* 0 if not said */
     bool monotonic;
     const struct pm_expr *chunk_expr;
+    const struct pm_expr *condition; /* of its `if` clause, or its block's; or NULL */
+    bool off;                        /* the sizes make that false, so one thread runs the loop */
 };
 
 /* The index runs from `first` by `step` as far as `last`, which is included if it is met. */

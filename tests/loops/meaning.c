@@ -1,6 +1,8 @@
 /* What is read and written means what the source does, or is refused. */
 #include "loops/nests.h"
 
+#include <string.h>
+
 static const char *function(const char *body)
 {
     return pm_arena_format(&test_arena,
@@ -43,6 +45,21 @@ TEST(clauses_that_would_be_lost_are_refused)
     assert_fails(writes_under("parallel for reduction(+:b[:1])", "b[0] += a[i];"), "array 'b'");
     assert_fails(writes_under("simd safelen(2)", "a[i] = a[i - 2];"), "'safelen' is not");
     assert_fails(writes_under("parallel for if(0)", "a[i] = 0;"), "if(0) turns");
+}
+
+TEST(an_if_clause_is_written_again)
+{
+    assert_non_null(strstr(
+        code_of(
+            "#pragma omp parallel for if(parallel: n > 99)\nfor (int i = 0; i < n; i++) a[i] = 0;"),
+        "omp parallel for if(n > 99)\n"));
+    assert_non_null(strstr(code_of("for (int k = 0; k < n; k++) {\n"
+                                   "#pragma omp parallel if(k > 9)\n{\n"
+                                   "#pragma omp for\nfor (int i = 0; i < k; i++) a[i] = 0;\n"
+                                   "#pragma omp for\nfor (int i = 0; i < k; i++) b[i] = 0;\n}}"),
+                           "omp parallel if(k > 9)\n"));
+    assert_fails(writes_under("parallel for if(b[0] > 0)", "a[i] = 0;"),
+                 "condition of a directive");
 }
 
 static bool copies_after(const char *before)

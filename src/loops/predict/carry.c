@@ -49,10 +49,26 @@ static void find_source(struct pm_flow_graph *graph, struct pm_op *load)
             continue;
         }
         int64_t distance = distance_between(store, load);
-        if (distance > 0 && (!load->source || distance < load->distance)) {
+        /* Under a guard that holds once in a period, the two meet only whole periods apart. */
+        if (store->block == load->block && load->move != 0 && load->block->period > 0 &&
+            distance % load->block->period != 0)
+            load->overlaps |= distance > 0;
+        else if (distance > 0 && (!load->source || distance < load->distance)) {
             load->source = store;
             load->distance = distance;
         }
+    }
+}
+
+static void find_loads_ahead(const struct pm_flow_graph *graph, struct pm_op *load)
+{
+    for (size_t i = 0; i < graph->count && load->move != 0 && !load->overlaps; i++) {
+        const struct pm_op *other = graph->ops[i];
+        if (other->act != PM_ACT_LOAD || !pm_ops_move_together(other, load, graph->level) ||
+            !other->certain || !load->certain)
+            continue;
+        int64_t distance = distance_between(other, load);
+        load->ahead |= distance > 0 && distance <= 64 ? UINT64_C(1) << (distance - 1) : 0;
     }
 }
 
@@ -123,8 +139,10 @@ bool pm_flow_graph_reorders(const struct pm_outline *outline, const struct pm_fl
 void pm_flow_graph_link(const struct pm_outline *outline, struct pm_flow_graph *graph)
 {
     for (size_t i = 0; i < graph->count; i++)
-        if (graph->loop && graph->ops[i]->act == PM_ACT_LOAD)
+        if (graph->loop && graph->ops[i]->act == PM_ACT_LOAD) {
             find_source(graph, graph->ops[i]);
+            find_loads_ahead(graph, graph->ops[i]);
+        }
     for (size_t i = 0; i < graph->count; i++) {
         graph->ops[i]->overwritten |= only_names_a_value(graph, graph->ops[i]);
         find_variation(outline, graph, graph->ops[i]);

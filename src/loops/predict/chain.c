@@ -31,6 +31,18 @@ static double latency_cycles(const struct pm_coding *coding, const struct pm_op 
     return op->act == PM_ACT_DIVIDE ? coding->machine->divider.integer_latency_cycles : 1;
 }
 
+/* Adders that are quicker than the multipliers are so only from one add to the next. */
+static double handover_cycles(const struct pm_coding *coding, const struct pm_op *from,
+                              const struct pm_op *to)
+{
+    const struct pm_vector *vector = &coding->machine->vector;
+    if (from->source)
+        from = from->source->operands[0];
+    bool adds = to->act == PM_ACT_ADD && pm_op_is_real(to) && !pm_coding_fuses(coding, to);
+    bool added = from->act == PM_ACT_ADD && !pm_coding_fuses(coding, from);
+    return adds && !added ? pm_clamp(vector->multiply_cycles - vector->add_cycles, 0, 1) : 0;
+}
+
 bool pm_coding_chain(const struct pm_coding *coding, double *cycles, struct pm_error *error)
 {
     const struct pm_flow_graph *graph = coding->graph;
@@ -50,7 +62,8 @@ bool pm_coding_chain(const struct pm_coding *coding, double *cycles, struct pm_e
             int64_t ago = op->move == 0 ? 1 : op->distance / (coding->outer ? 1 : coding->lanes);
             double start = op->source && ago <= round ? ready[op->source->number][round - ago] : 0;
             for (size_t k = 0; k < PM_COUNT(op->operands) && op->operands[k]; k++)
-                start = pm_max(start, ready[op->operands[k]->number][round]);
+                start = pm_max(start, ready[op->operands[k]->number][round] +
+                                          handover_cycles(coding, op->operands[k], op));
             ready[i][round] = start + op->share * latency_cycles(coding, op);
         }
     for (size_t i = 0; i < graph->count; i++)

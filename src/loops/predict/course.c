@@ -22,23 +22,59 @@ struct pm_course pm_course_of(const struct pm_plan *plan, const struct pm_refere
             run += move * (trips - 1);
         else if (trips > 1 && (run > line || reference->access->write ||
                                trips > plan->team.machine->caches[0].ways))
-            return (struct pm_course){ run, move, trips, abreast };
+            return (struct pm_course){ run, move, trips, abreast,
+                                       loop == plan->kernel_of[reference->block->number]->piece };
         else
             abreast *= trips;
     }
-    return (struct pm_course){ run, run, 1, abreast };
+    return (struct pm_course){ run, run, 1, abreast, false };
+}
+
+/* What one array's walk down a column asks of L1. */
+struct pm_column {
+    unsigned variable;
+    double sets;          /* that it falls into; 0 if they suffice */
+    double written_lines; /* that miss, if the innermost loop walks it */
+    double waits_s;       /* the latencies of its misses, there and back */
+    struct pm_column *next;
+};
+
+/* Turns at the load ports for a line that nothing foresaw: its load tries, and tries again. */
+static const double surprise_turns = 2.5;
+
+/* A store into a crowded set finds its line gone when its turn comes, and holds up the later
+ * accesses to that set, whose addresses look like its own: so many latencies of L2 in all. */
+static const double crowded_store_latencies = 3;
+
+static double instructions_of(const struct pm_kernel *kernel)
+{
+    const struct pm_demand *demand = &kernel->demand;
+    return pm_max(1, demand->loads + demand->stores + demand->shuffles + demand->integers +
+                         demand->fmas + demand->adds + demand->multiplies);
+}
+
+/* Loads of one line that are in the window together share a miss. */
+double pm_course_refetched_share(struct pm_gap gap, const struct pm_kernel *kernel)
+{
+    const struct pm_core *core = &gap.room->machine->core;
+    const struct pm_reuse *reuse = gap.reuse;
+    if (core->in_order || reuse->first || reuse->written_bytes > 0 || !reuse->loop->item ||
+        reuse->iterations == 0)
+        return 1;
+    double between = instructions_of(kernel) * kernel->team->threads * reuse->iterations /
+                     pm_max(1, reuse->loop->iterations);
+    between *= reuse->loop == kernel->along ? kernel->lanes : 1;
+    return pm_min(1, between / core->window);
 }
 
 /* Down a column the misses come in a row, or in one start of the loop out of several. Loads then
  * fill the window; stores do not wait there at all, so they decide only where no load walks. */
-void pm_course_note_walk(const struct pm_room *room, struct pm_course course,
-                         const struct pm_reference *reference, struct pm_kernel *kernel)
+static void note_burst(const struct pm_room *room, struct pm_course course,
+                       const struct pm_reference *reference, struct pm_kernel *kernel)
 {
     struct pm_demand *demand = &kernel->demand;
-    double instructions = demand->loads + demand->stores + demand->shuffles + demand->integers +
-                          demand->fmas + demand->adds + demand->multiplies;
     double together = room->machine->core.window * reference->block->runs / kernel->team->threads /
-                      pm_max(1, instructions);
+                      instructions_of(kernel);
     /* Rows that lie differently within their lines reach new ones in different starts. */
     int64_t line = (int64_t)room->machine->caches[0].line_bytes;
     together = pm_min(together, course.rows) *
@@ -49,9 +85,74 @@ void pm_course_note_walk(const struct pm_room *room, struct pm_course course,
     double *burst = reference->access->write ? &kernel->store_burst : &kernel->load_burst;
     *burst = pm_max(*burst, reference->access->write ? course.rows : together);
     demand->burst = kernel->load_burst > 0 ? kernel->load_burst : kernel->store_burst;
+}
+
+static struct pm_column *column_of(struct pm_gap gap, struct pm_kernel *kernel)
+{
+    struct pm_column **link = &kernel->columns;
+    while (*link && (*link)->variable != gap.reuse->reference->variable)
+        link = &(*link)->next;
+    if (!*link && (*link = pm_arena_alloc(gap.reuse->gap->outline->arena, 1, sizeof **link)))
+        (*link)->variable = gap.reuse->reference->variable;
+    return *link;
+}
+
+bool pm_course_note_walk(struct pm_gap gap, struct pm_course course, const struct pm_flow *flows,
+                         struct pm_kernel *kernel)
+{
+    const struct pm_machine *machine = gap.room->machine;
+    struct pm_column *column = column_of(gap, kernel);
+    if (!column)
+        return false;
+    note_burst(gap.room, course, gap.reuse->reference, kernel);
     double sets = pm_rows_sets(
-        room, (struct pm_rows){ course.rows, course.run_bytes, (uint64_t)course.stride_bytes });
-    if (sets > 0 && course.rows > sets * room->machine->caches[0].ways &&
-        (demand->sets == 0 || sets < demand->sets))
-        demand->sets = sets;
+        gap.room, (struct pm_rows){ course.rows, course.run_bytes, (uint64_t)course.stride_bytes });
+    if (sets > 0 && course.rows > sets * machine->caches[0].ways &&
+        (column->sets == 0 || sets < column->sets))
+        column->sets = sets;
+    double line = (double)machine->caches[0].line_bytes;
+    column->written_lines += course.innermost ? flows[1].written / line : 0;
+    for (unsigned level = 1; level <= 2 && level <= machine->cache_count; level++)
+        column->waits_s += (pm_flow_read_bytes(&flows[level]) + flows[level].written) / line *
+                           (kernel->team->paths[level].latency_s -
+                            (level > 1 ? kernel->team->paths[1].latency_s : 0));
+    return true;
+}
+
+/* Each array crowds sets of its own, so the fullest decides, and the others use as many more. */
+static void settle_sets(struct pm_kernel *kernel)
+{
+    const struct pm_team *team = kernel->team;
+    struct pm_demand *demand = &kernel->demand;
+    double all_s = 0, fullest_s = 0, stores = 0;
+    for (const struct pm_column *column = kernel->columns; column; column = column->next) {
+        all_s += column->waits_s;
+        if (column->sets == 0)
+            continue;
+        fullest_s = pm_max(fullest_s, column->waits_s / column->sets);
+        stores = pm_max(stores, column->written_lines / column->sets);
+    }
+    demand->sets = fullest_s > 0 ? all_s / fullest_s : 0;
+    if (!team->machine->core.in_order)
+        demand->chain_cycles =
+            pm_max(demand->chain_cycles,
+                   stores * crowded_store_latencies * team->paths[1].latency_s * team->clock_hz);
+}
+
+/* A line that comes into L1 takes a turn at the load ports. Where links do not overlap with loads,
+ * the cost engine adds their whole time instead. */
+void pm_kernel_settle_misses(struct pm_kernel *kernel)
+{
+    const struct pm_machine *machine = kernel->team->machine;
+    struct pm_demand *demand = &kernel->demand;
+    settle_sets(kernel);
+    if (machine->cache_count < 2 || !machine->caches[1].overlaps || machine->core.in_order)
+        return;
+    const struct pm_flow *flow = &demand->flows[1];
+    double surprises = flow->read[PM_SCATTERED] + (demand->sets > 0 ? flow->read[PM_STRIDED] : 0);
+    double turns =
+        (pm_flow_read_bytes(flow) + (surprise_turns - 1) * pm_max(0, surprises - flow->stored)) /
+        (double)machine->caches[0].line_bytes;
+    demand->loads += turns;
+    demand->folded_loads += turns;
 }

@@ -29,6 +29,7 @@ static const char *vector_text(const struct pm_plan *plan, const struct pm_kerne
         [PM_OBSTACLE_OVERLAP] = "may overlap other accesses of the loop",
         [PM_OBSTACLE_CALL] = "has no vector form under C's rules",
         [PM_OBSTACLE_DIVISION] = "divides integers",
+        [PM_OBSTACLE_STRIDE] = "has a power of two for its stride",
     };
     if (kernel->along != kernel->piece)
         return pm_prediction_text(prediction,

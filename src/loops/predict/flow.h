@@ -40,9 +40,10 @@ struct pm_op {
     /* A load of what `source` stored `distance` iterations ago. */
     struct pm_op *source;
     int64_t distance;
-    bool overlaps; /* a load among the elements that a store elsewhere in the loop runs over */
-    bool reduces;  /* it is on the way from such a load to its store, and nothing else uses it */
-    bool fused;    /* an add and a multiply that are one instruction, given FMA units */
+    uint64_t ahead; /* bit d - 1: another load reads the same element d iterations earlier */
+    bool overlaps;  /* a load among the elements that a store elsewhere in the loop runs over */
+    bool reduces;   /* it is on the way from such a load to its store, and nothing else uses it */
+    bool fused;     /* an add and a multiply that are one instruction, given FMA units */
 };
 
 struct pm_flow_graph {
@@ -54,7 +55,7 @@ struct pm_flow_graph {
 };
 
 /* Is this an innermost loop once the compiler has unrolled what is short? */
-bool pm_piece_is_kernel(const struct pm_piece *piece);
+bool pm_piece_is_kernel(const struct pm_outline *outline, const struct pm_piece *piece);
 
 /* `piece` is such a loop, or a block outside any. */
 bool pm_flow_graph_of(const struct pm_outline *outline, const struct pm_piece *piece,

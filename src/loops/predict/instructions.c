@@ -10,6 +10,10 @@
  * that leave gaps are always single. */
 enum { MOST_PERMUTED_STRIDE = 8 };
 
+/* A load that clashes with a store takes so many more turns at the ports. Of those in one step,
+ * only the first few still find the store under way. */
+static const double clash_turns = 1.5, most_clashes = 3;
+
 static double bytes_of(enum pm_type type)
 {
     static const double bytes[] = {
@@ -54,32 +58,76 @@ static double group_size(const struct pm_coding *coding, const struct pm_op *op)
     return pm_min(count, (double)llabs(op->move));
 }
 
-static void count_access(const struct pm_coding *coding, const struct pm_op *op, double times,
-                         struct pm_demand *demand)
+/* Accesses to memory for one step of the loop. */
+struct accesses {
+    double count, bytes; /* of each */
+    double straddling;   /* the share of them that lie in two lines */
+    bool folded;         /* into the instructions that use them */
+};
+
+static bool is_folded(const struct pm_op *load)
 {
-    double count = 1, bytes = bytes_of(op->type), stride = (double)llabs(op->move);
-    const struct pm_piece *along =
-        coding->outer ? coding->graph->loop->parent : coding->graph->loop;
+    const struct pm_op *user = load->user;
+    return load->uses == 1 && user && user->act != PM_ACT_STORE &&
+           (user->operands[0] == load || user->operands[0]->act != PM_ACT_LOAD ||
+            !user->operands[0]->varies);
+}
+
+static struct accesses whole_vectors(const struct pm_coding *coding, const struct pm_op *op,
+                                     const struct pm_piece *along, double vectors)
+{
+    double bytes = bytes_of(op->type) * coding->lanes / parts_of(coding, op);
+    bool loads = op->act == PM_ACT_LOAD;
+    bool reloads =
+        loads && op->uses > 1 && op->varies && !op->source && coding->machine->vector.reloads;
+    return (struct accesses){ vectors * parts_of(coding, op) * (reloads ? 2 : 1), bytes,
+                              coding->aligned ? 0
+                                              : pm_split_share(coding->machine, op, along, bytes),
+                              reloads || (loads && is_folded(op)) };
+}
+
+/* Adds the instructions that gather or scatter the lanes too. */
+static struct accesses accesses_of(const struct pm_coding *coding, const struct pm_op *op,
+                                   double times, struct pm_demand *demand)
+{
+    const struct pm_piece *loop = coding->graph->loop, *along = coding->outer ? loop->parent : loop;
+    double stride = (double)llabs(op->move);
     if (coding->outer)
         stride = (double)pm_piece_move(op->block, &op->access->offset, along->item->depth);
-    bool permutable = op->act == PM_ACT_LOAD && stride <= MOST_PERMUTED_STRIDE;
-    if (coding->lanes > 1 && stride > 1 && !permutable && group_size(coding, op) < stride) {
-        count = coding->lanes;
-        demand->shuffles += times * (count - 1);
-        demand->integers += times * count / 2;
-    } else if (coding->lanes > 1 && stride > 0) {
-        double group = coding->outer ? 1 : group_size(coding, op);
-        bytes *= coding->lanes / parts_of(coding, op);
-        count = parts_of(coding, op) * stride / group;
-        demand->shuffles += op->move < 0 || group < stride ? times * count : 0;
-        demand->split_accesses += times * count * pm_split_share(coding->machine, op, along, bytes);
-        if (op->act == PM_ACT_LOAD && op->uses == 1 && op->user && op->user->act != PM_ACT_STORE &&
-            (op->user->operands[0] == op || op->user->operands[0]->act != PM_ACT_LOAD ||
-             !op->user->operands[0]->varies))
-            demand->folded_loads += times * count;
+    if (coding->lanes == 1 || stride == 0)
+        return (struct accesses){ .count = 1, .bytes = bytes_of(op->type) };
+    double group = coding->outer || stride == 1 ? 1 : group_size(coding, op);
+    if (group < stride && (op->act != PM_ACT_LOAD || stride > MOST_PERMUTED_STRIDE)) {
+        demand->shuffles += times * (coding->lanes - 1);
+        demand->integers += times * coding->lanes / 2;
+        return (struct accesses){ .count = coding->lanes, .bytes = bytes_of(op->type) };
     }
-    *(op->act == PM_ACT_LOAD ? &demand->loads : &demand->stores) += times * count;
-    *(op->act == PM_ACT_LOAD ? &demand->load_bytes : &demand->store_bytes) += times * count * bytes;
+    struct accesses accesses = whole_vectors(coding, op, along, stride / group);
+    demand->shuffles += op->move < 0 || stride > 1 ? times * accesses.count : 0;
+    return accesses;
+}
+
+/* An access that straddles two lines takes its port twice, but no second slot to issue. Returns
+ * the straddling loads that clash with a store. */
+static double count_access(const struct pm_coding *coding, const struct pm_op *op, double times,
+                           struct pm_demand *demand)
+{
+    struct accesses accesses = accesses_of(coding, op, times, demand);
+    double count = times * accesses.count, again = count * accesses.straddling;
+    if (op->act == PM_ACT_STORE) {
+        /* Stores of one cycle must share a line. */
+        bool apart = accesses.bytes == bytes_of(op->type) &&
+                     (double)llabs(op->move) * accesses.bytes >=
+                         (double)coding->machine->caches[0].line_bytes;
+        demand->stores +=
+            apart ? count * pm_max(1, coding->machine->core.store_ports) : count + again;
+        demand->store_bytes += count * accesses.bytes;
+        return 0;
+    }
+    demand->loads += count + again;
+    demand->folded_loads += again + (accesses.folded ? count : 0);
+    demand->load_bytes += count * accesses.bytes;
+    return again > 0 && !coding->outer ? again * pm_coding_clashes(coding, op, accesses.bytes) : 0;
 }
 
 double pm_division_cycles(const struct pm_machine *machine, const struct pm_op *op, unsigned lanes)
@@ -116,11 +164,24 @@ static void count_arithmetic(const struct pm_coding *coding, const struct pm_op 
     }
 }
 
+/* Did a load of a few iterations ago fetch the same value, or the same whole vector? */
+static bool is_loaded_before(const struct pm_coding *coding, const struct pm_op *op)
+{
+    unsigned lanes = coding->outer ? 1 : coding->lanes;
+    if (!op->ahead || op->source || (lanes > 1 && llabs(op->move) > 1))
+        return false;
+    for (unsigned ago = lanes; ago <= PM_MOST_REGISTER_DISTANCE * lanes && ago <= 64; ago += lanes)
+        if (op->ahead >> (ago - 1) & 1)
+            return true;
+    return false;
+}
+
 /* Is it done in every iteration? A value that is carried a short way stays in a register. */
 static bool is_in_loop(const struct pm_coding *coding, const struct pm_op *op)
 {
     if (op->act == PM_ACT_LOAD)
-        return op->varies && !(op->source && op->distance <= PM_MOST_REGISTER_DISTANCE);
+        return op->varies && !(op->source && op->distance <= PM_MOST_REGISTER_DISTANCE) &&
+               !is_loaded_before(coding, op);
     if (op->act == PM_ACT_STORE)
         return op->move != 0 || coding->graph->tangled || !coding->graph->loop;
     return op->varies;
@@ -134,10 +195,19 @@ static bool starts_a_pointer(const struct pm_flow_graph *graph, const struct pm_
     return op->move != 0;
 }
 
+void pm_coding_count_first_loads(const struct pm_coding *coding, double times,
+                                 struct pm_demand *demand)
+{
+    for (size_t i = 0; i < coding->graph->count && times > 0; i++)
+        if (is_loaded_before(coding, coding->graph->ops[i]))
+            count_access(coding, coding->graph->ops[i], times, demand);
+}
+
 void pm_coding_count(const struct pm_coding *coding, bool hoisted, double times,
                      struct pm_demand *demand)
 {
     const struct pm_flow_graph *graph = coding->graph;
+    double clashes = 0;
     double kept = 0; /* values that wait in registers */
     for (size_t i = 0; i < graph->count; i++) {
         const struct pm_op *op = graph->ops[i];
@@ -148,16 +218,19 @@ void pm_coding_count(const struct pm_coding *coding, bool hoisted, double times,
             continue;
         if (hoisted && in_loop)
             demand->integers += op->access ? times / 2 : 0; /* the address of its row */
-        if (hoisted == in_loop || (hoisted && op->indices == 0))
+        if (hoisted == in_loop || (hoisted && (op->indices == 0 || is_loaded_before(coding, op))))
             continue;
         if (moves_data)
-            count_access(coding, op, times * op->share, demand);
+            clashes += count_access(coding, op, times * op->share, demand);
         else
             count_arithmetic(coding, op, times * op->share, demand);
         demand->integers += starts_a_pointer(graph, op) ? times : 0;
     }
     if (hoisted || !graph->loop)
         return;
+    clashes = clash_turns * pm_min(clashes, times * most_clashes);
+    demand->loads += clashes;
+    demand->folded_loads += clashes;
     double spilled = pm_max(0, kept + PM_WORKING_REGISTERS - coding->machine->vector.registers);
     demand->loads += times * spilled;
     demand->load_bytes += times * spilled * coding->lanes * sizeof(double);

@@ -4,91 +4,7 @@
 #include "base/arithmetic.h"
 #include "loops/predict/sample.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-/* A branch predictor foresees the end of a loop that always runs up to this many times. */
-enum { MOST_FORESEEN_TRIPS = 64 };
-
-enum { ENTRY_INSTRUCTIONS = 4 };
-
-/* A vector loop whose bounds vary works out how many whole vectors, half vectors and single
- * iterations it has, and branches to each. That holds up the front end like this many misses. */
-static const double dispatch_misses = 0.5;
-
-/* Triangular loops differ from start to start; those in tiles only at the edge. */
-static bool has_steady_trips(const struct pm_piece *loop)
-{
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
-    pm_sample_middle(loop->parent, indices);
-    int64_t trips = pm_loop_trips(&loop->item->loop, indices);
-    for (const struct pm_piece *around = loop->parent; around->item; around = around->parent) {
-        if (around->item->loop.step != 1 && around->item->loop.step != -1)
-            continue;
-        indices[around->item->depth]++;
-        if (pm_loop_trips(&loop->item->loop, indices) != trips)
-            return false;
-    }
-    return true;
-}
-
-/* Iterations of a chain that can wait in an out-of-order core while the next chain gets in. They
- * wait in its scheduler, which holds about a quarter of the window. */
-static double iterations_in_flight(const struct pm_coding *coding)
-{
-    struct pm_demand one = { 0 };
-    pm_coding_count(coding, false, coding->outer ? 1 : 1.0 / coding->lanes, &one);
-    double waiting = one.fmas + one.adds + one.multiplies + one.shuffles + one.stores;
-    double instructions = waiting + one.integers + one.loads;
-    const struct pm_core *core = &coding->machine->core;
-    return core->in_order ? 0 : core->window / pm_max(instructions, 4 * waiting);
-}
-
-static int64_t middle_trips(const struct pm_piece *loop)
-{
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
-    pm_sample_middle(loop->parent, indices);
-    return pm_loop_trips(&loop->item->loop, indices);
-}
-
-/* Whole vectors, then at most one of half the width, then single iterations. */
-static void count_iterations(struct pm_coding coding, double trips, bool steady, double starts,
-                             struct pm_demand *demand)
-{
-    double lanes = coding.outer ? 1 : coding.lanes;
-    double rest = steady ? fmod((double)middle_trips(coding.graph->loop), lanes) : (lanes - 1) / 2;
-    rest = pm_min(rest, trips);
-    pm_coding_count(&coding, false, starts * (trips - rest) / lanes, demand);
-    double halves = steady ? rest >= lanes / 2 : pm_min(0.5, 2 * rest / lanes);
-    if (lanes >= 4) {
-        coding.lanes /= 2;
-        pm_coding_count(&coding, false, starts * halves, demand);
-        rest -= halves * coding.lanes;
-    }
-    coding.lanes = coding.outer ? coding.lanes : 1;
-    pm_coding_count(&coding, false, starts * rest, demand);
-    pm_coding_count(&coding, true, starts, demand);
-    demand->integers += starts * ENTRY_INSTRUCTIONS;
-    if (!steady || trips / lanes > MOST_FORESEEN_TRIPS)
-        demand->branch_misses += starts;
-}
-
-static bool add_starts(const struct pm_coding *coding, double trips, double starts,
-                       struct pm_kernel *kernel, struct pm_error *error)
-{
-    double chain = 0;
-    if (!pm_coding_chain(coding, &chain, error))
-        return false;
-    chain /= coding->outer ? 1 : coding->lanes;
-    double overlapped = pm_flow_graph_restarts(coding->graph) ? iterations_in_flight(coding) : 0;
-    if (trips > 0)
-        kernel->demand.chain_cycles += chain * starts * trips * trips / (trips + overlapped);
-    if ((chain == 0 || trips < overlapped) && coding->lanes > 1 &&
-        !pm_piece_has_fixed_bounds(kernel->piece))
-        kernel->demand.branch_misses += starts * dispatch_misses;
-    count_iterations(*coding, trips, has_steady_trips(kernel->piece), starts, &kernel->demand);
-    return true;
-}
 
 /* Rows that the loop walks side by side: accesses that lie about a page or more apart. */
 static double count_streams(const struct pm_flow_graph *graph)
@@ -116,16 +32,15 @@ static bool compile_loop(struct pm_coding coding, struct pm_kernel *kernel, stru
     kernel->demand.streams = count_streams(coding.graph);
     pm_coding_vectorise(&coding, kernel);
     if (!coding.outer)
-        return add_starts(&coding, trips, starts, kernel, error);
-    double outer_trips = pm_piece_mean_trips(loop->parent), rest = (coding.lanes - 1) / 2.0;
-    if (has_steady_trips(loop->parent))
-        rest = fmod((double)middle_trips(loop->parent), coding.lanes);
-    double left = starts * pm_min(1, rest / outer_trips);
+        return pm_coding_add_starts(&coding, trips, starts, &kernel->demand, error);
+    double left = starts * pm_min(1, pm_piece_rest(loop->parent, coding.lanes) /
+                                         pm_piece_mean_trips(loop->parent));
     struct pm_coding scalar = coding;
     scalar.lanes = 1;
     scalar.outer = false;
-    return add_starts(&coding, trips, (starts - left) / coding.lanes, kernel, error) &&
-           add_starts(&scalar, trips, left, kernel, error);
+    return pm_coding_add_starts(&coding, trips, (starts - left) / coding.lanes, &kernel->demand,
+                                error) &&
+           pm_coding_add_starts(&scalar, trips, left, &kernel->demand, error);
 }
 
 /* Does a loop around it do the same operation again? One over tiles does not. */
@@ -180,9 +95,12 @@ bool pm_kernel_compile(const struct pm_outline *outline, const struct pm_piece *
     struct pm_flow_graph graph;
     if (!pm_flow_graph_of(outline, piece, &graph, error))
         return false;
-    struct pm_coding coding = {
-        outline, kernel->team->machine, &graph, 1, pm_flow_graph_reorders(outline, &graph), false
-    };
+    struct pm_coding coding = { outline,
+                                kernel->team,
+                                kernel->team->machine,
+                                &graph,
+                                1,
+                                .reorders = pm_flow_graph_reorders(outline, &graph) };
     count_flops(&coding, piece->is_loop ? piece->iterations : piece->runs, kernel, work);
     if (piece->is_loop)
         return compile_loop(coding, kernel, error);

@@ -17,6 +17,7 @@ enum pm_obstacle {
     PM_OBSTACLE_OVERLAP,
     PM_OBSTACLE_CALL,
     PM_OBSTACLE_DIVISION,
+    PM_OBSTACLE_STRIDE,
     PM_OBSTACLE_NO_GAIN,
 };
 
@@ -29,6 +30,8 @@ struct pm_kernel {
     double flops; /* of the whole team */
 
     double load_burst, store_burst; /* misses in a row, down a column */
+    struct pm_column *columns;      /* the walks down columns that miss L1 */
+    double handed_lines;            /* that a thread reads after another has written them */
 
     unsigned lanes;
     const struct pm_piece
@@ -41,11 +44,13 @@ struct pm_kernel {
 /* How a flow graph is turned into instructions. */
 struct pm_coding {
     const struct pm_outline *outline;
+    const struct pm_team *team;
     const struct pm_machine *machine;
     const struct pm_flow_graph *graph;
     unsigned lanes;
     bool reorders;
-    bool outer; /* the lanes are iterations of the loop outside the graph's */
+    bool outer;   /* the lanes are iterations of the loop outside the graph's */
+    bool aligned; /* no vector is taken to straddle lines, as when a compiler weighs its choices */
 };
 
 /* Chooses `lanes` and `outer` as a compiler would, and notes in the kernel why. */
@@ -64,6 +69,21 @@ double pm_split_share(const struct pm_machine *machine, const struct pm_op *op,
 void pm_coding_count(const struct pm_coding *coding, bool hoisted, double times,
                      struct pm_demand *demand);
 
+/* Adds the loads that fill the registers in which a loop passes loaded values on. */
+void pm_coding_count_first_loads(const struct pm_coding *coding, double times,
+                                 struct pm_demand *demand);
+
+/* The share of a load's vectors of `bytes` that seem to hit a store under way, as their addresses
+ * agree within a page. */
+double pm_coding_clashes(const struct pm_coding *coding, const struct pm_op *load, double bytes);
+
+/* Adds `starts` starts of the graph's loop, of `trips` iterations each. */
+bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double starts,
+                          struct pm_demand *demand, struct pm_error *error);
+
+/* The iterations that `lanes` leave over at the end of a loop, on average. */
+double pm_piece_rest(const struct pm_piece *loop, unsigned lanes);
+
 /* How long a division or a root of `lanes` values holds the divider. */
 double pm_division_cycles(const struct pm_machine *machine, const struct pm_op *op, unsigned lanes);
 
@@ -73,11 +93,16 @@ static inline bool pm_coding_keeps_order(const struct pm_coding *coding, const s
     return op->reduces && pm_op_is_real(op) && !coding->reorders && !coding->outer;
 }
 
-/* Such a reduction keeps its adds apart from its multiplies, as their latency is the shorter. */
+/* A reduction keeps its adds apart from its multiplies, as their latency is the shorter; but not
+ * in vectors of over 256 bits. */
 static inline bool pm_coding_fuses(const struct pm_coding *coding, const struct pm_op *op)
 {
     const struct pm_op *add = op->act == PM_ACT_ADD ? op : op->user;
-    return op->fused && add && !pm_coding_keeps_order(coding, add);
+    if (!op->fused || !add || pm_coding_keeps_order(coding, add))
+        return false;
+    const struct pm_vector *vector = &coding->machine->vector;
+    return !add->reduces || vector->add_cycles >= vector->fma_cycles ||
+           coding->lanes * (add->type == PM_FLOAT ? 32 : 64) > 256;
 }
 
 /* The longest cycle of dependent instructions, for `lanes` iterations. */

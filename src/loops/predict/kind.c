@@ -5,7 +5,7 @@
 #include "loops/program.h"
 
 /* Room is left for the call and for what OpenMP loops lose. */
-enum { MOST_KERNEL_PHASES = PM_MAX_PHASES - 4 };
+enum { MOST_KERNEL_PHASES = PM_MAX_PHASES - 5 };
 
 static const struct pm_field fields[PM_NEST_PARAMETERS] = {
     PM_COMMON_PARAMETERS,

@@ -142,7 +142,7 @@ static bool add_loop(struct builder *builder, struct pm_piece *parent, const str
     loop->innermost = pm_loop_is_innermost(item);
     loop->level++;
     loop->range = range_of_index(parent, &item->loop);
-    if (item->loop.openmp.parallel && !loop->shared)
+    if (item->loop.openmp.parallel && !item->loop.openmp.off && !loop->shared)
         loop->shared = loop;
     builder->outline->parallel |= loop->shared != NULL;
     mark_shaping(parent, item->loop.first->indices | item->loop.last->indices);

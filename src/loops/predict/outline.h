@@ -49,7 +49,8 @@ struct pm_piece {
     bool shapes;           /* bounds or guards inside it depend on its index */
     bool drifts;           /* references to one array move apart as it runs */
 
-    double duty; /* the share of its runs that a periodic guard leaves; 1 without one */
+    double duty;    /* the share of its runs that a periodic guard leaves; 1 without one */
+    int64_t period; /* of such a guard that holds once in each; otherwise 0 */
 
     /* From pm_outline_count. `runs` is how often a block runs, or a loop starts. */
     double runs, iterations;

@@ -68,7 +68,7 @@ static bool compile_inside(struct pm_plan *plan, const struct pm_piece *around,
 {
     for (const struct pm_piece *piece = around->body; piece; piece = piece->next) {
         size_t first = plan->kernel_count;
-        if (pm_piece_is_kernel(piece)) {
+        if (pm_piece_is_kernel(&plan->outline, piece)) {
             assign(plan, piece, add_kernel(plan, piece));
             if (!pm_kernel_compile(&plan->outline, piece, &plan->kernels[first], &plan->work,
                                    error))

@@ -60,7 +60,13 @@ bool pm_plan_add_traffic(struct pm_plan *plan, struct pm_error *error);
 /* False without memory. */
 bool pm_plan_record_layer(struct pm_plan *plan, struct pm_gap gap, const double *crossing);
 
-/* Adds the phases that OpenMP loops lose to imbalance, dispatch and synchronisation. */
+/* The iterations of an OpenMP loop that a thread gets in a row; `parts` of a block schedule. */
+double pm_plan_chunk_trips(const struct pm_plan *plan, const struct pm_piece *loop, unsigned parts);
+
+/* For which a thread waits for lines that other cores have written. Needs the traffic. */
+double pm_plan_sharing_seconds(const struct pm_plan *plan);
+
+/* Adds the phases that OpenMP loops lose to imbalance, dispatch, sharing and synchronisation. */
 bool pm_plan_play_schedules(const struct pm_plan *plan, struct pm_prediction *prediction,
                             struct pm_error *error);
 

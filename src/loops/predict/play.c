@@ -197,6 +197,7 @@ bool pm_plan_play_schedules(const struct pm_plan *plan, struct pm_prediction *pr
     }
     add_loss(prediction, "imbalance", losses.imbalance_seconds, PM_LIMIT_IMBALANCE);
     add_loss(prediction, "dispatch", losses.dispatch_seconds, PM_LIMIT_DISPATCH);
+    add_loss(prediction, "sharing", pm_plan_sharing_seconds(plan), PM_LIMIT_INTERCONNECT);
     add_loss(prediction, "synchronisation", losses.waiting_seconds, PM_LIMIT_SYNCHRONISATION);
     if (losses.longest.threads)
         add_threads(plan, &losses.longest, losses.longest_total, prediction);

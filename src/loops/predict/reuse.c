@@ -37,7 +37,7 @@ static struct pm_stretch window_of(const struct pm_sample *sample, int64_t farth
                                 from < to ? to : from };
 }
 
-/* The first reference that touches about as much as any. */
+/* The first reference that touches about as many lines as any. */
 static const struct pm_reference *main_reference(const struct pm_touched *touched,
                                                  const struct pm_touched_array *array)
 {
@@ -45,9 +45,11 @@ static const struct pm_reference *main_reference(const struct pm_touched *touche
     double largest = 0;
     for (size_t i = 0; i < array->count; i++) {
         const struct pm_region *region = array->regions[i];
+        const struct pm_dimensions *layout = &touched->outline->layouts[array->variable];
         double size = 1;
-        for (unsigned k = 0; k < touched->outline->layouts[array->variable].rank; k++)
-            size *= region->box[k].most - region->box[k].least + 1;
+        for (unsigned k = 0; k < layout->rank; k++)
+            size *= 1 + (region->box[k].most - region->box[k].least) *
+                            pm_min(1, (double)layout->pitch_bytes[k] / touched->unit_bytes);
         if (size > 2 * largest) {
             largest = size;
             reference = region->reference;

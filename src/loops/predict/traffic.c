@@ -63,16 +63,7 @@ static double foreign_share(const struct pm_plan *plan, const struct pm_reuse *r
     if (loop != reuse->reference->block->shared || !reuse->reference->split ||
         plan->team.cores == 1)
         return 0;
-    struct pm_schedule schedule = pm_nest_schedule(plan->workload, &loop->item->loop);
-    double chunk = pm_max(1, (double)schedule.chunk), trips = pm_piece_mean_trips(loop);
-    if (schedule.kind == PM_GUIDED || schedule.kind == PM_AUTO ||
-        (schedule.kind == PM_STATIC && schedule.chunk == 0))
-        chunk = trips / (plan->team.cores - 1);
-    for (const struct pm_piece *inner = loop->body;
-         inner && inner->is_loop && inner->level < loop->level + loop->item->loop.openmp.collapse;
-         inner = inner->body)
-        chunk /= schedule.chunk > 0 ? pm_max(1, pm_piece_mean_trips(inner)) : 1;
-    return pm_min(1, reuse->iterations / chunk);
+    return pm_min(1, reuse->iterations / pm_plan_chunk_trips(plan, loop, plan->team.cores - 1));
 }
 
 static void find_crossing(const struct pm_plan *plan, struct pm_gap gap, double *crossing)
@@ -125,7 +116,9 @@ static void add_flows(const struct pass *pass, const struct pm_kernel *kernel, s
     const struct pm_reuse *reuse = gap.reuse;
     double crossing[PM_MAX_LEVELS] = { 0 };
     find_crossing(pass->plan, gap, crossing);
+    double most = pattern != PM_STREAMED ? pm_course_refetched_share(gap, kernel) : 1;
     for (unsigned level = 1; level < PM_MAX_LEVELS; level++) {
+        crossing[level] = pm_min(crossing[level], most);
         crossing[level] *= level >= pass->first_level && level < pass->end_level;
         double evicted = crossing[level];
         if (reuse->first && evicted > 0)
@@ -161,15 +154,19 @@ static void found_lines(void *context, const struct pm_reuse *reuse)
     struct pm_course course = pm_course_of(plan, reuse->reference);
     enum pm_pattern pattern =
         pm_pattern_of(plan->team.machine, course.run_bytes, course.stride_bytes);
-    double before = kernel->demand.flows[1].read[PM_STREAMED];
-    add_flows(pass, kernel, gap, share * left, pattern, &kernel->demand);
-    double starts = (kernel->demand.flows[1].read[PM_STREAMED] - before) / course.run_bytes;
-    kernel->demand.stream_starts += starts;
-    if (course.abreast >
-        1) /* the window sees hardly a line ahead in each, so they begin with a wait */
-        kernel->demand.blind_starts += starts / course.abreast;
+    struct pm_demand part = { 0 };
+    add_flows(pass, kernel, gap, share * left, pattern, &part);
+    part.stream_starts = part.flows[1].read[PM_STREAMED] / course.run_bytes;
+    /* The window sees hardly a line ahead in each of several runs, so they begin with a wait. */
+    part.blind_starts = course.abreast > 1 ? part.stream_starts / course.abreast : 0;
+    pm_demand_add(&kernel->demand, &part, 1);
     if (pattern != PM_STREAMED && left > 0)
-        pm_course_note_walk(gap.room, course, reuse->reference, kernel);
+        pass->failed |= !pm_course_note_walk(gap, course, part.flows, kernel);
+    const struct pm_variable *variable = &plan->nest.variables[reuse->reference->variable];
+    if (pass->first_level == 1 && (variable->written || variable->swapped) &&
+        reuse->written_bytes == 0)
+        kernel->handed_lines +=
+            reuse->bytes * share * foreign_share(plan, reuse) / reuse->gap->unit_bytes;
 }
 
 static void found_pages(void *context, const struct pm_reuse *reuse)
@@ -210,6 +207,8 @@ bool pm_plan_add_traffic(struct pm_plan *plan, struct pm_error *error)
     }
     if (pass.failed)
         return pm_fail_memory(error);
+    for (size_t i = 0; i < plan->kernel_count; i++)
+        pm_kernel_settle_misses(&plan->kernels[i]);
     search.unit_bytes = plan->team_room.tlb_page_bytes;
     search.innermost = false;
     search.found = found_pages;

@@ -61,6 +61,7 @@ static bool weigh_guard(const struct pm_outline *outline, struct pm_piece *piece
     for (int64_t i = 0; i < period; i++, indices[loop->item->depth] += loop->item->loop.step)
         held += (pm_expr_value(condition, indices) != 0) != arm->in_otherwise;
     piece->duty = (double)held / (double)period;
+    piece->period = held == 1 ? period : 0;
     return true;
 }
 

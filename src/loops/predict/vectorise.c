@@ -1,10 +1,28 @@
 /* Which loop of a kernel a compiler runs in vectors, by the rules that GCC 12 follows at -O3. */
+#include "base/arithmetic.h"
 #include "cost/cost.h"
 #include "loops/predict/kernel.h"
 #include "loops/predict/sample.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* GCC takes a stride that is a power of two, up to 4096, for a group of elements to be permuted,
+ * and gives up if that is longer than a vector. */
+static bool is_lone_in_group(const struct pm_coding *coding, const struct pm_op *op)
+{
+    uint64_t stride = (uint64_t)llabs(op->move);
+    if (stride <= coding->lanes || stride > 4096 || !pm_is_power_of_two(stride))
+        return false;
+    for (size_t i = 0; i < coding->graph->count; i++) {
+        const struct pm_op *other = coding->graph->ops[i];
+        if (other != op && other->act == PM_ACT_LOAD &&
+            pm_ops_move_together(other, op, coding->graph->level) &&
+            llabs(other->constant - op->constant) < llabs(op->move))
+            return false;
+    }
+    return true;
+}
 
 static enum pm_obstacle obstacle_in(const struct pm_coding *coding, const struct pm_op *op)
 {
@@ -30,6 +48,8 @@ static void find_obstacle(const struct pm_coding *coding, struct pm_kernel *kern
     for (size_t i = 0; i < coding->graph->count && !kernel->obstacle; i++) {
         const struct pm_op *op = coding->graph->ops[i];
         kernel->obstacle = obstacle_in(coding, op);
+        if (!kernel->obstacle && op->act == PM_ACT_LOAD && is_lone_in_group(coding, op))
+            kernel->obstacle = PM_OBSTACLE_STRIDE;
         if (kernel->obstacle ||
             (op->source && op->reduces && pm_op_is_real(op) && !coding->reorders))
             kernel->culprit = op;
@@ -52,6 +72,7 @@ static double body_seconds(struct pm_coding coding, unsigned lanes, const struct
 {
     struct pm_demand demand = { 0 };
     coding.lanes = lanes;
+    coding.aligned = true;
     pm_coding_count(&coding, false, 1.0 / lanes, &demand);
     return pm_cost_of(team, &demand).core_seconds;
 }

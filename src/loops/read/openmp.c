@@ -8,14 +8,19 @@ struct directive {
     struct pm_sharing openmp;
 };
 
-static const struct pm_expr *read_argument(struct pm_reader *reader, struct pm_tokens tokens,
-                                           const char *role)
+static const struct pm_syntax *parse_argument(struct pm_reader *reader, struct pm_tokens tokens)
 {
     struct pm_builder *builder = reader->builder;
     struct pm_syntax *tree;
     struct pm_parse parse = { PM_GOAL_EXPRESSION, tokens, pm_scope_is_type, reader->scope };
     pm_builder_require(builder, pm_syntax_parse(parse, builder->arena, &tree, builder->error));
-    return pm_read_size(reader, tree, role);
+    return tree;
+}
+
+static const struct pm_expr *read_argument(struct pm_reader *reader, struct pm_tokens tokens,
+                                           const char *role)
+{
+    return pm_read_size(reader, parse_argument(reader, tokens), role);
 }
 
 static void read_schedule(struct pm_reader *reader, struct pm_tokens inside,
@@ -59,11 +64,25 @@ static void check_private(struct pm_reader *reader, struct pm_tokens names, bool
     }
 }
 
-/* `0`, or `parallel: 0`. */
-static bool is_never(struct pm_tokens condition)
+static const struct pm_expr *both(struct pm_reader *reader, const struct pm_expr *a,
+                                  const struct pm_expr *b)
 {
-    size_t at = pm_tokens_have(condition, 1, ":") ? 2 : 0;
-    return condition.count == at + 1 && pm_word_among(condition.items[at].text, "0 false");
+    return a && b ? pm_expr_apply(reader->builder, PM_OP_AND, a, b) : a ? a : b;
+}
+
+/* `n > 9`, or `parallel: n > 9`. */
+static void read_condition(struct pm_reader *reader, struct pm_tokens inside,
+                           struct directive *directive)
+{
+    if (pm_tokens_have(inside, 1, ":"))
+        inside = pm_tokens_slice(inside, 2, inside.count);
+    if (inside.count == 1 && pm_word_among(inside.items[0].text, "0 false"))
+        pm_refuse(reader->builder, directive->where,
+                  "if(0) turns this directive off; remove one or the other");
+    if (inside.count != 1 || !pm_word_among(inside.items[0].text, "1 true"))
+        directive->openmp.condition = both(
+            reader, directive->openmp.condition,
+            pm_read_static(reader, parse_argument(reader, inside), "condition of a directive"));
 }
 
 static void read_clause(struct pm_reader *reader, const char *word, struct pm_tokens inside,
@@ -80,11 +99,10 @@ static void read_clause(struct pm_reader *reader, const char *word, struct pm_to
         read_collapse(reader, inside, directive);
     else if (pm_word_among(word, "private firstprivate lastprivate reduction"))
         check_private(reader, inside, strcmp(word, "reduction") == 0, directive->where);
-    else if (strcmp(word, "if") == 0 && is_never(inside))
-        pm_refuse(reader->builder, directive->where,
-                  "if(0) turns this directive off; remove one or the other");
+    else if (strcmp(word, "if") == 0)
+        read_condition(reader, inside, directive);
     else if (!pm_word_among(word, "parallel for simd single master masked barrier nowait , shared "
-                                  "default num_threads proc_bind if aligned simdlen"))
+                                  "default num_threads proc_bind aligned simdlen"))
         pm_refuse(reader->builder, directive->where,
                   "OpenMP's '%.40s' is not supported; parallel, for and simd are, with schedule, "
                   "collapse, reduction and nowait",
@@ -123,6 +141,9 @@ static void attach(struct pm_reader *reader, struct directive directive, struct 
     loop->loop.openmp = directive.openmp;
     loop->loop.openmp.parallel = directive.shares;
     loop->loop.openmp.region = reader->region;
+    if (directive.shares && !directive.parallel)
+        loop->loop.openmp.condition =
+            both(reader, reader->region_condition, directive.openmp.condition);
 }
 
 struct pm_item *pm_read_pragma(struct pm_reader *reader, const struct pm_syntax *node)
@@ -137,11 +158,15 @@ struct pm_item *pm_read_pragma(struct pm_reader *reader, const struct pm_syntax 
                   "nested parallelism is not supported; use collapse on the outer loop");
     if (directive.parallel || (directive.shares && !outer))
         reader->region = ++reader->region_count;
+    if (directive.parallel)
+        reader->region_condition = directive.openmp.condition;
     reader->region = directive.single ? 0 : reader->region;
     reader->is_shared |= directive.shares;
     struct pm_item *list = pm_read_statement(reader, node->parts[0]);
     if (marks_loop)
         attach(reader, directive, list);
+    if (directive.parallel)
+        reader->region_condition = NULL;
     reader->region = outer;
     reader->is_shared = was_shared;
     return list;

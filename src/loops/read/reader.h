@@ -24,9 +24,10 @@ struct pm_reader {
     const struct pm_declaration *sources[PM_MAX_VARIABLES]; /* of each variable */
     const char *deciding; /* "subscript", "bound", ...: an integer of indices and sizes is due */
     unsigned statement_count, region_count, depth, size_depth;
-    unsigned region; /* the `omp parallel` around, or 0 */
-    bool comparing;  /* a side of a comparison, which does not wrap around, is being read */
-    bool is_shared;  /* inside a loop that threads share */
+    unsigned region;                        /* the `omp parallel` around, or 0 */
+    const struct pm_expr *region_condition; /* of its `if` clause, or NULL */
+    bool comparing; /* a side of a comparison, which does not wrap around, is being read */
+    bool is_shared; /* inside a loop that threads share */
 };
 
 /* usage.c */

@@ -13,7 +13,7 @@ const char *pm_text_of_pointer(struct pm_builder *builder, const struct pm_varia
     return text;
 }
 
-static const char *index_type(const struct pm_nest *nest, const struct pm_loop *loop)
+const char *pm_text_of_index_type(const struct pm_nest *nest, const struct pm_loop *loop)
 {
     bool is_long = loop->type == PM_LONG;
     for (size_t i = 0; i < nest->variable_count; i++)
@@ -60,7 +60,8 @@ static void write_coalesced(struct pm_lines *lines, const struct pm_item *top, b
         if (!pm_expr_is_constant(loop->first, &first) || first != 0)
             value = pm_format(builder, "%s + %s",
                               pm_text_within(builder, loops[k], loop->first, PM_OP_ADD), value);
-        pm_lines_add(lines, "%s %s = %s;", index_type(builder->nest, loop), loop->index, value);
+        pm_lines_add(lines, "%s %s = %s;", pm_text_of_index_type(builder->nest, loop), loop->index,
+                     value);
     }
     write_list(lines, item, in_region);
     lines->indent--;
@@ -95,9 +96,14 @@ static void write_loop(struct pm_lines *lines, const struct pm_item *item, bool 
         return;
     }
     bool braces = needs_braces(item->body, in_region);
-    pm_lines_add(lines, "for (%s %s)%s", index_type(builder->nest, &item->loop),
+    pm_lines_add(lines, "for (%s %s)%s", pm_text_of_index_type(builder->nest, &item->loop),
                  pm_text_of_header(builder, item), braces ? " {" : "");
-    write_inside(lines, item->body, in_region);
+    if (lines->apart && pm_lines_open_apart(lines, item)) {
+        write_inside(lines->apart, item->body, in_region);
+        pm_lines_add(lines->apart, "}");
+    } else {
+        write_inside(lines, item->body, in_region);
+    }
     if (braces)
         pm_lines_add(lines, "}");
 }
@@ -148,7 +154,10 @@ static void write_list(struct pm_lines *lines, const struct pm_item *list, bool 
             item = item->next;
             continue;
         }
-        pm_lines_add(lines, "#pragma omp parallel");
+        const struct pm_item *shared = item;
+        while (!shared->loop.openmp.parallel && shared->body)
+            shared = shared->body;
+        pm_lines_add(lines, "#pragma omp parallel%s", pm_text_of_condition(lines->builder, shared));
         pm_lines_add(lines, "{");
         lines->indent++;
         for (; item && region_of(item) == region; item = item->next)

@@ -70,6 +70,12 @@ void pm_directives_check(struct pm_builder *builder)
     builder->nest = nest;
 }
 
+const char *pm_text_of_condition(struct pm_builder *builder, const struct pm_item *loop)
+{
+    const struct pm_expr *condition = loop->loop.openmp.condition;
+    return condition ? pm_format(builder, " if(%s)", pm_text_of(builder, loop, condition)) : "";
+}
+
 const char *pm_text_of_directive(struct pm_builder *builder, const struct pm_item *loop,
                                  bool in_region)
 {
@@ -81,6 +87,8 @@ const char *pm_text_of_directive(struct pm_builder *builder, const struct pm_ite
                                  : in_region       ? " for"
                                                    : " parallel for",
                                  openmp->simd ? " simd" : "");
+    if (!in_region || openmp->simd)
+        text = pm_format(builder, "%s%s", text, pm_text_of_condition(builder, loop));
     if (openmp->collapse > 1)
         text = pm_format(builder, "%s collapse(%u)", text, openmp->collapse);
     if (openmp->schedule)

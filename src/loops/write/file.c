@@ -8,6 +8,7 @@
 struct writing {
     const char *name, *text;
     const char *parameters; /* the user's own; or NULL */
+    bool for_user;
 };
 
 static const struct {
@@ -36,14 +37,12 @@ static const char *result_name(struct pm_builder *builder, const struct pm_varia
     return pm_nest_fresh_name(builder, pm_format(builder, "%s_result", variable->name));
 }
 
-/* Arrays that change places cannot be restrict. */
-static const char *parameter_of(struct pm_builder *builder, const struct pm_variable *variable)
+const char *pm_text_of_parameter(struct pm_builder *builder, const struct pm_variable *variable,
+                                 bool restricted)
 {
-    if (is_result(variable))
-        return pm_format(builder, "%s *%s", variable->type_name, result_name(builder, variable));
     if (!variable->rank)
         return pm_format(builder, "%s %s", variable->type_name, variable->name);
-    const char *qualifier = variable->swapped ? "" : "restrict ";
+    const char *qualifier = restricted ? "restrict " : "";
     if (!variable->declared[0])
         return pm_text_of_pointer(builder, variable,
                                   pm_format(builder, "%s%s", qualifier, variable->name));
@@ -52,6 +51,14 @@ static const char *parameter_of(struct pm_builder *builder, const struct pm_vari
         text = pm_format(builder, "%s[%s%s]", text, i ? "" : qualifier,
                          pm_text_of(builder, NULL, variable->declared[i]));
     return text;
+}
+
+/* Arrays that change places cannot be restrict. */
+static const char *parameter_of(struct pm_builder *builder, const struct pm_variable *variable)
+{
+    if (is_result(variable))
+        return pm_format(builder, "%s *%s", variable->type_name, result_name(builder, variable));
+    return pm_text_of_parameter(builder, variable, !variable->swapped);
 }
 
 static const char *parameters_of(struct pm_builder *builder)
@@ -70,7 +77,10 @@ static const char *parameters_of(struct pm_builder *builder)
 static const char *function_of(struct pm_builder *builder, const struct writing *writing)
 {
     const struct pm_nest *nest = builder->nest;
-    struct pm_lines lines = { .builder = builder };
+    struct pm_lines apart = { .builder = builder };
+    struct pm_lines lines = { .builder = builder,
+                              .apart = writing->for_user ? NULL : &apart,
+                              .apart_name = writing->name };
     for (size_t i = 0; i < nest->variable_count; i++)
         if (nest->variables[i].initial && !nest->variables[i].temporary && !writing->parameters)
             pm_lines_add(&lines, "/* In the source, %s starts as %s. */", nest->variables[i].name,
@@ -97,7 +107,7 @@ static const char *function_of(struct pm_builder *builder, const struct writing 
             pm_lines_add(&lines, "    *%s = %s;", result_name(builder, &nest->variables[i]),
                          nest->variables[i].name);
     pm_lines_add(&lines, "}");
-    return pm_lines_join(&lines);
+    return pm_format(builder, "%s%s", pm_lines_join(&apart), pm_lines_join(&lines));
 }
 
 static void write_sizes(struct pm_lines *lines, const struct writing *writing)
@@ -153,7 +163,7 @@ bool pm_nest_write(const struct pm_nest *nest, const char *name, struct pm_arena
                    const char **text, struct pm_error *error)
 {
     struct pm_builder builder = { arena, error, .nest = (struct pm_nest *)nest };
-    struct writing writing = { .name = name };
+    struct writing writing = { .name = name, .for_user = !name };
     bool written = pm_builder_run(&builder, write_file, &writing);
     *text = writing.text;
     return written;

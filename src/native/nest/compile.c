@@ -84,8 +84,12 @@ static const char *default_flags(const struct pm_nest_library *build, struct pm_
 #if defined(__x86_64__)
     const struct pm_isa *isa = build->options->isa;
     unsigned bits = build->vector_bits < isa->vector_bits ? build->vector_bits : isa->vector_bits;
-    return pm_arena_format(arena, "-O3 -march=native -mprefer-vector-width=%u%s",
-                           bits < 128 ? 128 : bits, isa->fma ? "" : " -ffp-contract=off");
+    const char *without = isa->vector_bits > 256   ? ""
+                          : isa->fma               ? " -mno-avx512f"
+                          : isa->vector_bits > 128 ? " -mno-avx2 -mno-fma"
+                                                   : " -mno-avx";
+    return pm_arena_format(arena, "-O3 -march=native%s -mprefer-vector-width=%u", without,
+                           bits < 128 ? 128 : bits);
 #else
     (void)build;
     return pm_arena_format(arena, "-O3 -march=native");

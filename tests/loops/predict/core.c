@@ -29,7 +29,10 @@ TEST(a_triad_is_bound_by_its_loads_and_its_store)
 TEST(a_sum_waits_for_each_add_unless_it_may_be_reordered)
 {
     assert_close(cycles_of("s += a[i] * b[i];", LATENCIES), 3, 0.03);
-    assert_close(cycles_of("s += a[i] * b[i];", LATENCIES "reassociate=yes"), 5.0 / 4, 0.06);
+    assert_close(cycles_of("s += a[i] * b[i];", LATENCIES "reassociate=yes"), 3.0 / 4, 0.06);
+    assert_close(
+        cycles_of("s += a[i] * b[i];", LATENCIES "reassociate=yes machine.vector.bits=512"),
+        5.0 / 8, 0.1);
 }
 
 TEST(a_recurrence_takes_the_latency_of_its_cycle)

@@ -1,0 +1,125 @@
+/* The starts of an innermost loop: its entry, its vectors and what they leave, and its exit. */
+#include "base/arithmetic.h"
+#include "cost/cost.h"
+#include "loops/predict/kernel.h"
+#include "loops/predict/sample.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A branch predictor foresees the end of a loop that always runs up to this many times. */
+enum { MOST_FORESEEN_TRIPS = 128 };
+
+/* A vector loop whose bounds vary also works out how many whole vectors, half vectors and single
+ * iterations it has, and branches to each. */
+enum { ENTRY_INSTRUCTIONS = 4, DISPATCH_INSTRUCTIONS = 12 };
+
+/* Arithmetic and stores wait for their operands in a scheduler of this share of the window. */
+static const double scheduler_share = 1.0 / 6;
+
+static int64_t middle_trips(const struct pm_piece *loop)
+{
+    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    pm_sample_middle(loop->parent, indices);
+    return pm_loop_trips(&loop->item->loop, indices);
+}
+
+/* The share of starts that have other trips than the one before. Triangular loops change with an
+ * outer index; those in tiles only at the edge, which is left out. */
+static double changing_share(const struct pm_piece *loop)
+{
+    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    pm_sample_middle(loop->parent, indices);
+    int64_t trips = pm_loop_trips(&loop->item->loop, indices);
+    for (const struct pm_piece *around = loop->parent; around->item; around = around->parent) {
+        if (llabs(around->item->loop.step) != 1)
+            continue;
+        indices[around->item->depth]++;
+        if (pm_loop_trips(&loop->item->loop, indices) != trips)
+            return pm_min(1, around->iterations / pm_max(1, loop->runs));
+    }
+    return 0;
+}
+
+double pm_piece_rest(const struct pm_piece *loop, unsigned lanes)
+{
+    return changing_share(loop) > 0 ? (lanes - 1) / 2.0 : fmod((double)middle_trips(loop), lanes);
+}
+
+/* Whole vectors, then at most one of half the width, then single iterations. */
+static void count_iterations(struct pm_coding coding, double trips, double starts,
+                             struct pm_demand *demand)
+{
+    const struct pm_piece *loop = coding.graph->loop;
+    unsigned lanes = coding.outer ? 1 : coding.lanes;
+    double rest = pm_min(pm_piece_rest(loop, lanes), trips);
+    bool steady = changing_share(loop) == 0;
+    pm_coding_count(&coding, false, starts * (trips - rest) / lanes, demand);
+    pm_coding_count_first_loads(&coding, starts, demand);
+    double halves = steady ? 2 * rest >= lanes : pm_min(0.5, 2 * rest / lanes);
+    if (lanes >= 4) {
+        coding.lanes /= 2;
+        pm_coding_count(&coding, false, starts * halves, demand);
+        pm_coding_count_first_loads(&coding, starts * halves, demand);
+        rest -= halves * coding.lanes;
+    }
+    coding.lanes = coding.outer ? coding.lanes : 1;
+    pm_coding_count(&coding, false, starts * rest, demand);
+    pm_coding_count_first_loads(&coding, starts * pm_min(1, rest), demand);
+    pm_coding_count(&coding, true, starts, demand);
+    demand->integers += starts * ENTRY_INSTRUCTIONS;
+    if (lanes > 1 && !pm_piece_has_fixed_bounds(loop))
+        demand->integers += starts * DISPATCH_INSTRUCTIONS;
+}
+
+/* Does a start go on with the recurrence of the one before, rather than begin its own? */
+static bool continues_chain(const struct pm_flow_graph *graph)
+{
+    for (size_t i = 0; i < graph->count && graph->level > 1; i++)
+        if (graph->ops[i]->source && graph->ops[i]->move != 0)
+            return false;
+    return !pm_flow_graph_restarts(graph);
+}
+
+static double instructions_of(const struct pm_demand *demand)
+{
+    return demand->fmas + demand->adds + demand->multiplies + demand->shuffles + demand->integers +
+           demand->loads - demand->folded_loads + demand->stores;
+}
+
+/* The counter runs ahead of a body that is slower than its decoding, so the exit is found early and
+ * the work that has queued up hides the miss. */
+static double exit_misses(const struct pm_coding *coding, const struct pm_demand *step,
+                          double steps, double ahead)
+{
+    const struct pm_core *core = &coding->machine->core;
+    double missed = steps > MOST_FORESEEN_TRIPS ? 1 : changing_share(coding->graph->loop);
+    if (missed == 0 || core->in_order)
+        return missed;
+    double cycles = pm_cost_of(coding->team, step).core_seconds * coding->team->clock_hz;
+    double decoded = pm_max(1, instructions_of(step) / core->issue_width);
+    double queued = pm_min(ahead * cycles, steps * (cycles - decoded));
+    return missed * pm_clamp(1 - queued / pm_max(1, core->branch_miss_cycles), 0, 1);
+}
+
+bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double starts,
+                          struct pm_demand *demand, struct pm_error *error)
+{
+    const struct pm_core *core = &coding->machine->core;
+    double chain = 0;
+    if (!pm_coding_chain(coding, &chain, error))
+        return false;
+    bool continues = continues_chain(coding->graph);
+    struct pm_demand step = { .chain_cycles = continues ? chain : 0 };
+    pm_coding_count(coding, false, 1, &step);
+    double steps = trips / (coding->outer ? 1 : coding->lanes);
+    double waiting = step.fmas + step.adds + step.multiplies + step.stores;
+    double ahead = core->window / pm_max(instructions_of(&step), waiting / scheduler_share);
+    ahead = core->in_order ? 0 : ahead; /* steps that wait while the next start gets in */
+    double exposed = continues ? steps : steps * steps / pm_max(1, steps + ahead);
+    /* The counter is a chain too, of one cycle. */
+    demand->chain_cycles += starts * pm_max(steps, chain * exposed);
+    demand->branch_misses += starts * exit_misses(coding, &step, steps, ahead);
+    count_iterations(*coding, trips, starts, demand);
+    return true;
+}

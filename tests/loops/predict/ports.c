@@ -1,0 +1,77 @@
+/* Loads, stores and the lines between cores, worked on paper. */
+#include "nests.h"
+
+#include <string.h>
+
+/* Of one vector of 4, in a loop of 250 that runs 100 times. `b` starts `gap` doubles into a page.
+ */
+static double step_cycles(const char *body, int gap, const char *settings)
+{
+    const char *code = pm_arena_format(&test_arena,
+                                       "double a[%d], b[1024], s;\nfor (int t = 0; t < 100; t++)\n"
+                                       "for (int i = 8; i < 1008; i++) { %s }",
+                                       1024 + gap, body);
+    const char *all = pm_arena_format(
+        &test_arena, "machine.core.load_ports=1 machine.core.branch_miss=0.01cycles %s", settings);
+    return predict_nest(code, all)->seconds * 1e9 / 25000;
+}
+
+TEST(a_vector_that_straddles_lines_takes_its_port_twice)
+{
+    assert_close(step_cycles("b[i] = a[i] + a[i + 1] + a[i + 2];", 256, ""), 4, 0.02);
+}
+
+TEST(a_vector_that_the_last_iteration_loaded_is_kept)
+{
+    assert_close(step_cycles("b[i] = a[i] + a[i + 1] + a[i + 4];", 256, ""), 2.5, 0.02);
+}
+
+TEST(some_compilers_load_a_vector_for_each_use)
+{
+    const char *body = "b[i] = a[i] * s + a[i] * a[i + 1];";
+    assert_close(step_cycles(body, 256, ""), 2.5, 0.02);
+    assert_close(step_cycles(body, 256, "machine.vector.reloads=yes"), 3.5, 0.02);
+}
+
+TEST(straddling_loads_clash_with_a_store_just_ahead_in_the_page)
+{
+    assert_close(step_cycles("b[i] = a[i] + a[i + 1] + a[i + 2];", 8, ""), 4 + 1.5, 0.02);
+}
+
+TEST(a_stride_of_a_power_of_two_keeps_the_loop_scalar)
+{
+    assert_noted(test_predict("xeon-e5-2690", "row-sums", "N=512"), "power of two for its stride");
+}
+
+TEST(a_red_black_sweep_has_no_recurrence)
+{
+    const char *latency = "machine.vector.add_latency=20cycles";
+    assert_between(step_cycles("if (i % 2 == 0) a[i] = a[i - 1] + a[i + 1];", 0, latency), 4, 10);
+    assert_close(step_cycles("if (i % 2 == 0) a[i] = a[i - 2] + a[i + 1];", 0, latency), 30, 0.4);
+}
+
+static double sharing_seconds(const char *loop, const char *settings)
+{
+    const char *code =
+        pm_arena_format(&test_arena,
+                        "double a[90][90];\n#pragma omp parallel for if(N > 9)\n"
+                        "for (int i = 0; i < 90; i++) for (int j = 0; j < 90; j++) %s",
+                        loop);
+    const struct pm_prediction *prediction = predict_nest(code, settings);
+    for (size_t i = 0; i < prediction->phase_count; i++)
+        if (strcmp(prediction->phases[i].name, "sharing") == 0)
+            return prediction->phases[i].seconds;
+    return 0;
+}
+
+TEST(threads_that_share_out_columns_contend_for_two_lines_of_each_row)
+{
+    assert_close(sharing_seconds("a[j][i] += 1;", "N=10 threads=2"), 180 / 1.5 * 100e-9, 1e-9);
+    assert_close(sharing_seconds("a[i][j] += 1;", "N=10 threads=2"), 2 / 1.5 * 100e-9, 1e-9);
+    assert_true(sharing_seconds("a[j][i] += 1;", "N=10 threads=1") == 0);
+}
+
+TEST(a_false_if_clause_leaves_the_loop_to_one_thread)
+{
+    assert_true(sharing_seconds("a[j][i] += 1;", "N=9 threads=2") == 0);
+}
