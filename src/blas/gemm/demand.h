@@ -55,6 +55,11 @@ void pm_gemm_supply_of(const struct pm_gemm_loops *loops, struct pm_gemm_supply 
 void pm_gemm_demand_steps(const struct pm_gemm_loops *loops, const struct pm_gemm_supply *supply,
                           struct pm_gemm_region region, struct pm_demand *demand);
 
+/* The least that a step takes while `operand` comes as `crossing`, if it is in place and its steps
+ * lie a stride apart; otherwise 0. */
+double pm_gemm_stride_cycles(const struct pm_gemm_loops *loops, struct pm_gemm_region region,
+                             enum pm_gemm_role operand, const struct pm_gemm_crossing *crossing);
+
 /* Starting the tiles, and adding them to C. */
 void pm_gemm_demand_update(const struct pm_gemm_loops *loops, const struct pm_gemm_supply *supply,
                            struct pm_gemm_region region, struct pm_demand *demand);

@@ -64,6 +64,9 @@ void pm_gemm_demand_steps(const struct pm_gemm_loops *loops, const struct pm_gem
         demand->foreign_bytes += steps * region.columns * supply->b_step_bytes *
                                  pm_gemm_foreign_share(loops) / (loops->b_uses * loops->ic_trips);
     demand->streams = region.columns;
+    double stride_cycles = pm_max(pm_gemm_stride_cycles(loops, region, PM_GEMM_A, &supply->a),
+                                  pm_gemm_stride_cycles(loops, region, PM_GEMM_B, &supply->b));
+    demand->chain_cycles = pm_max(demand->chain_cycles, steps * stride_cycles);
 
     walk_pages(loops, region, steps, demand);
     if (model->machine->core.in_order) { /* an arriving line takes a port of the first cache */
@@ -86,6 +89,10 @@ void pm_gemm_demand_first_use(const struct pm_gemm_loops *loops,
         is_a ? region.rows * supply->a_step_bytes : region.columns * supply->b_step_bytes;
     pm_gemm_read(loops, is_a ? PM_GEMM_READS_A : PM_GEMM_READS_B, steps * step_bytes, further,
                  pattern_of(loops, operand), demand);
+    demand->chain_cycles =
+        pm_max(demand->chain_cycles,
+               steps * pm_gemm_stride_cycles(loops, region, operand,
+                                             is_a ? &supply->a_first : &supply->b_first));
     if (!is_a &&
         !model->job.problem.b.transposed) { /* its columns are streams that start together */
         demand->stream_starts +=

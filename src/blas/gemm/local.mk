@@ -8,7 +8,7 @@ libcore_la_SOURCES += \
 	src/blas/gemm/openblas.h src/blas/gemm/openblas_pack.c src/blas/gemm/openblas_tiles.c \
 	src/blas/gemm/pack.c \
 	src/blas/gemm/placement.c src/blas/gemm/plan.c src/blas/gemm/plan.h src/blas/gemm/price.c \
-	src/blas/gemm/reuse.c src/blas/gemm/search.c src/blas/gemm/split.c src/blas/gemm/supply.c \
+	src/blas/gemm/reuse.c src/blas/gemm/search.c src/blas/gemm/split.c src/blas/gemm/strides.c src/blas/gemm/supply.c \
 	src/blas/gemm/sweep.c src/blas/gemm/tile.c src/blas/gemm/tile.h src/blas/gemm/view.c \
 	src/blas/gemm/view.h
 shipped += models/dgemm.xml models/dsymm.xml models/dsyr2k.xml models/dsyrk.xml models/dtrmm.xml \

@@ -1,10 +1,9 @@
 /* The demand of packing. The source is read along its runs, with software prefetch. */
 #include "blas/gemm/demand.h"
 
-/* Counters, addresses and branches: for each vector; for each piece of a run that goes to one
+/* Counters, addresses and branches: for each line, square or piece of a run that goes to one
  * sliver; for each run; and for each block. */
-static const double vector_integers = 4, piece_integers = 20, run_integers = 25,
-                    block_integers = 200;
+static const double piece_integers = 4, run_integers = 16, block_integers = 200;
 
 /* How a run of the source is moved. */
 enum move {
@@ -24,26 +23,25 @@ static void move_runs(const struct pm_gemm_model *model, struct pm_gemm_matrix m
                       enum move move, struct pm_rows runs, double sliver, struct pm_demand *demand)
 {
     double length = runs.row_bytes / model->element_bytes, lanes = (double)pm_gemm_lanes(model);
-    double vectors = runs.count * pm_gemm_vectors(model, length), pieces = runs.count;
+    double vectors = runs.count * pm_gemm_vectors(model, length);
+    double pieces = runs.count * pm_ceil(runs.row_bytes / model->line_bytes), prefetches = pieces;
     if (move == DEALT) {
-        pieces *= pm_ceil(length / sliver);
+        pieces = runs.count * pm_ceil(length / sliver);
         vectors = pm_max(vectors, runs.count * length / sliver * pm_gemm_vectors(model, sliver));
+        prefetches = pm_max(prefetches, pieces);
     }
     double splits = vectors * pm_gemm_split_share(model, matrix);
-    if (move ==
-        TRANSPOSED) { /* a square's shuffles wait for all its loads, and its stores for them */
-        const struct pm_machine *machine = model->machine;
+    if (move == TRANSPOSED) { /* shuffles wait for all of a square's loads, and stores for them */
         double shuffles = vectors * (63 - __builtin_clzll((uint64_t)lanes));
-        pieces = 0;
+        pieces = 2 * vectors / lanes, prefetches = vectors;
         runs.count /= lanes;
         demand->shuffles += shuffles;
-        demand->serial_cycles += 2 * (shuffles / machine->vector.pipes + splits);
+        demand->serial_cycles += shuffles / model->machine->vector.pipes + splits;
     }
     demand->loads += vectors;
     demand->stores += vectors;
-    demand->prefetches += vectors;
-    demand->integers +=
-        vectors * vector_integers + pieces * piece_integers + runs.count * run_integers;
+    demand->prefetches += prefetches;
+    demand->integers += pieces * piece_integers + runs.count * run_integers;
     demand->load_bytes += vectors * model->vector_bytes;
     demand->store_bytes += vectors * model->vector_bytes;
     demand->split_accesses += splits;

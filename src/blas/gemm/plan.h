@@ -56,6 +56,9 @@ struct pm_gemm_plan pm_gemm_plan_of(const struct pm_workload *workload);
  * PM_GEMM_MOST_COLUMNS wide, unless the machine's loads compete with its FMAs. */
 enum { PM_GEMM_MOST_VECTORS = 4, PM_GEMM_MOST_COLUMNS = 8 };
 
+/* The kernel prefetches A by so many steps. */
+enum { PM_GEMM_STEPS_AHEAD = 8 };
+
 static inline int64_t pm_gemm_widest_tile(int64_t vectors, int64_t registers, bool fma)
 {
     return (registers - vectors - (fma ? 1 : 2)) / vectors;

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 enum { PM_TILE_MOST_VECTORS = 4, PM_TILE_MOST_COLUMNS = 8, PM_GEMM_LINE_BYTES = 64 };
+enum { PM_TILE_STEPS_AHEAD = 8 }; /* by which A is prefetched */
 
 /* Element (i, j) is at `data + i * row_step + j * column_step`. One step is an element's size. */
 struct pm_strided {

@@ -5,6 +5,8 @@
 PM_ISA_TABLE(struct pm_gemm_kernels, pm_gemm_double);
 PM_ISA_TABLE(struct pm_gemm_kernels, pm_gemm_single);
 
+_Static_assert((int)PM_TILE_STEPS_AHEAD == (int)PM_GEMM_STEPS_AHEAD, "the model prices this");
+
 /* Buffers are whole pages, so that no prefetcher reaches into another thread's. */
 enum { BUFFER_UNIT_BYTES = 4096 };
 

@@ -5,7 +5,7 @@
 #include "native/gemm/kernels.h"
 #include "native/isa/vector.h"
 
-enum { COLUMNS_AHEAD = 8, ROWS_AHEAD = 2 };
+enum { AHEAD_BYTES = 4096, LINE_VECTORS = PM_GEMM_LINE_BYTES / VECTOR_BYTES };
 
 INLINE size_t smaller(size_t a, size_t b)
 {
@@ -18,47 +18,77 @@ INLINE char *packed_row(const struct pm_pack_job *job, size_t row)
            row % job->width * job->packed.first.row_step;
 }
 
-INLINE void copy_run(char *to, const char *from, size_t count, size_t ahead_bytes)
+/* To the same place in the run that is read AHEAD_BYTES later. */
+INLINE size_t distance_ahead(size_t run, size_t step)
 {
-    for (; count >= LANES; count -= LANES, from += VECTOR_BYTES, to += VECTOR_BYTES) {
-        __builtin_prefetch(from + ahead_bytes);
-        store(to, load(from));
-    }
-    if (count) {
-        __builtin_prefetch(from + ahead_bytes);
-        store(to, load_part(from, count));
+    return (AHEAD_BYTES / (run * REAL_BYTES) + 1) * step;
+}
+
+INLINE void copy_vectors(char *to, const char *from, size_t vectors, size_t ahead_bytes)
+{
+    foreach (i, vectors) {
+        if (i % LINE_VECTORS == 0)
+            __builtin_prefetch(from + i * VECTOR_BYTES + ahead_bytes);
+        store(to + i * VECTOR_BYTES, load(from + i * VECTOR_BYTES));
     }
 }
 
-/* Each column of the source is dealt out to all the slivers. */
-static void copy_columns(struct pm_pack_job job)
+INLINE void copy_run(char *to, const char *from, size_t count, size_t ahead_bytes)
+{
+    size_t bytes = count * REAL_BYTES, at = 0;
+    for (; at + PM_GEMM_LINE_BYTES <= bytes; at += PM_GEMM_LINE_BYTES)
+        copy_vectors(to + at, from + at, LINE_VECTORS, ahead_bytes);
+    for (; at + VECTOR_BYTES <= bytes; at += VECTOR_BYTES)
+        copy_vectors(to + at, from + at, 1, ahead_bytes);
+    if (at < bytes)
+        store(to + at, load_part(from + at, (bytes - at) / REAL_BYTES));
+    __builtin_prefetch(from + bytes - 1 + ahead_bytes);
+}
+
+/* Each column of the source is dealt out to all the slivers, `vectors` to each. */
+INLINE void deal_columns(struct pm_pack_job job, size_t vectors)
 {
     size_t width_bytes = job.width * REAL_BYTES, step = job.source.column_step;
+    size_t ahead_bytes = distance_ahead(job.rows, step);
     for (size_t column = 0; column < job.depth; column++) {
         const char *from = job.source.data + column * step;
         char *to = job.packed.first.data + column * width_bytes;
-        for (size_t row = 0; row < job.rows; row += job.width) {
-            copy_run(to, from, smaller(job.width, job.rows - row), COLUMNS_AHEAD * step);
-            from += width_bytes;
-            to += job.packed.step;
-        }
+        size_t left = job.rows;
+        for (; left >= vectors * LANES;
+             left -= job.width, from += width_bytes, to += job.packed.step)
+            copy_vectors(to, from, vectors, ahead_bytes);
+        for (; left > job.width; left -= job.width, from += width_bytes, to += job.packed.step)
+            copy_run(to, from, job.width, ahead_bytes);
+        copy_run(to, from, left, ahead_bytes);
     }
+}
+
+static void copy_columns(struct pm_pack_job job)
+{
+    foreach (i, PM_TILE_MOST_VECTORS)
+        if ((job.width - 1) / LANES == i)
+            deal_columns(job, i + 1);
 }
 
 static void copy_rows(struct pm_pack_job job)
 {
-    size_t step = job.source.row_step;
-    for (size_t row = 0; row < job.rows; row++)
-        copy_run(packed_row(&job, row), job.source.data + row * step, job.depth, ROWS_AHEAD * step);
+    size_t step = job.source.row_step, ahead_bytes = distance_ahead(job.depth, step);
+    for (size_t first = 0; first < job.rows; first += job.width) {
+        char *to = packed_row(&job, first);
+        for (size_t row = first; row < smaller(first + job.width, job.rows); row++) {
+            copy_run(to, job.source.data + row * step, job.depth, ahead_bytes);
+            to += job.packed.first.row_step;
+        }
+    }
 }
 
 INLINE void transpose_square(char *to, size_t to_step, const char *from, size_t from_step,
-                             size_t rows, size_t columns)
+                             size_t rows, size_t columns, size_t ahead_bytes)
 {
     vector square[LANES];
     foreach (i, LANES) {
         const char *row = from + i * from_step;
-        __builtin_prefetch(row + LANES * from_step);
+        __builtin_prefetch(row + ahead_bytes);
         square[i] = (vector){ 0 };
         if (i < rows)
             square[i] = columns == LANES ? load(row) : load_part(row, columns);
@@ -72,6 +102,7 @@ INLINE void transpose_square(char *to, size_t to_step, const char *from, size_t 
 static void transpose_rows(struct pm_pack_job job)
 {
     size_t width_bytes = job.width * REAL_BYTES, step = job.source.row_step;
+    size_t ahead_bytes = distance_ahead(LANES * job.depth, LANES * step);
     for (size_t row = 0; row < job.rows; row += LANES) {
         const char *from = job.source.data + row * step;
         char *to = packed_row(&job, row);
@@ -79,9 +110,9 @@ static void transpose_rows(struct pm_pack_job job)
         for (size_t column = 0; column < job.depth; column += LANES) {
             size_t columns = smaller(LANES, job.depth - column);
             if (rows == LANES && columns == LANES)
-                transpose_square(to, width_bytes, from, step, LANES, LANES);
+                transpose_square(to, width_bytes, from, step, LANES, LANES, ahead_bytes);
             else
-                transpose_square(to, width_bytes, from, step, rows, columns);
+                transpose_square(to, width_bytes, from, step, rows, columns, ahead_bytes);
             from += VECTOR_BYTES;
             to += LANES * width_bytes;
         }
@@ -90,6 +121,8 @@ static void transpose_rows(struct pm_pack_job job)
 
 static void pack(const struct pm_pack_job *packing)
 {
+    if (packing->rows == 0)
+        return;
     if (packing->packed.first.row_step != REAL_BYTES)
         copy_rows(*packing);
     else if (packing->source.row_step == REAL_BYTES)

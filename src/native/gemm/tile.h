@@ -6,8 +6,6 @@
 
 #include <stdbool.h>
 
-enum { STEPS_AHEAD = 8 }; /* by which A is prefetched */
-
 typedef vector tile_sums[PM_TILE_MOST_COLUMNS][PM_TILE_MOST_VECTORS];
 
 UNCHECKED INLINE void prefetch_vectors(const char *first, size_t vectors)
@@ -83,7 +81,7 @@ UNCHECKED INLINE void multiply_tiles(const struct pm_tile_column *tiles, size_t 
         const char *a = tiles->a.first.data + tile * tiles->a.step, *b = tiles->b.data;
         char *c = tiles->c.data + tile * vectors * VECTOR_BYTES;
         size_t a_step = tiles->a.first.column_step, steps = tiles->depth - tiles->exact_steps;
-        size_t ahead = opaque(STEPS_AHEAD * a_step);
+        size_t ahead = opaque(PM_TILE_STEPS_AHEAD * a_step);
         tile_sums sums;
         start_tile(sums, c, tiles->c.column_step, vectors, columns);
         for (; steps > 0; steps--, a += a_step, b += tiles->b.row_step) {
