@@ -72,6 +72,20 @@ static bool check_samples(const struct pm_plan *plan, const struct pm_plan *orig
                "tiles of two sizes cut across each other; make one size a multiple of the other");
 }
 
+/* Unrolled or fused iterations can share subexpressions, and so do less arithmetic. */
+static void spare_shared_work(const struct pm_plan *plan, const struct pm_plan *original,
+                              struct pm_work *work)
+{
+    const double beyond_sampling = 0.98;
+    double statements = pm_outline_statements(&plan->outline);
+    double scale = statements > 0 ? pm_outline_statements(&original->outline) / statements : 1;
+    double *counts[] = { &work->adds, &work->multiplies, &work->divider_cycles };
+    const double own[] = { plan->work.adds, plan->work.multiplies, plan->work.divider_cycles };
+    for (size_t i = 0; i < PM_COUNT(own); i++)
+        if (own[i] * scale < beyond_sampling * *counts[i])
+            *counts[i] = own[i] * scale;
+}
+
 bool pm_plan_bound(struct pm_plan *plan, struct pm_prediction *prediction, struct pm_error *error)
 {
     struct pm_plan untransformed,
@@ -83,15 +97,15 @@ bool pm_plan_bound(struct pm_plan *plan, struct pm_prediction *prediction, struc
         return false;
     for (size_t i = 0; i < original->kernel_count; i++)
         prediction->flops += original->kernels[i].flops;
-    plan->work = original->work;
+    struct pm_work work = original->work;
+    spare_shared_work(plan, original, &work);
+    plan->work = work;
     plan->work.cold = pm_choice(plan->workload, PM_CACHE) == PM_COLD;
     struct pm_ceiling ceiling = pm_ceiling_of(&plan->team, &plan->work);
     ceiling.seconds *= sure;
     if (ceiling.seconds < plan->team.cycle_s)
         ceiling = (struct pm_ceiling){ plan->team.cycle_s, { PM_LIMIT_OVERHEAD, 0 } };
-    /* Unrolled iterations can share subexpressions, and so do less arithmetic than the source. */
-    prediction->ceiling_seconds =
-        original != plan ? pm_min(ceiling.seconds, prediction->seconds) : ceiling.seconds;
+    prediction->ceiling_seconds = ceiling.seconds;
     prediction->ceiling_bottleneck = ceiling.bottleneck;
 
     struct pm_work ordered = plan->work;

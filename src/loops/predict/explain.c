@@ -30,6 +30,7 @@ static const char *vector_text(const struct pm_plan *plan, const struct pm_kerne
         [PM_OBSTACLE_CALL] = "has no vector form under C's rules",
         [PM_OBSTACLE_DIVISION] = "divides integers",
         [PM_OBSTACLE_STRIDE] = "has a power of two for its stride",
+        [PM_OBSTACLE_CONDITION] = "lies under a condition, and the vectors have no masks",
     };
     if (kernel->along != kernel->piece)
         return pm_prediction_text(prediction,
@@ -54,8 +55,10 @@ static void note_data_conditions(const struct pm_plan *plan, struct pm_predictio
         if (item->kind == PM_ITEM_GUARD && !item->condition->is_static) {
             pm_prediction_note(prediction, "In the core",
                                "The data decide the 'if' on line %ld: both arms are taken to run, "
-                               "with no branch missed.",
-                               item->where.line);
+                               "and in scalar code %g%% of its branches to be missed "
+                               "(-D mispredicted=0.5 for random data).",
+                               item->where.line,
+                               100 * pm_number(plan->workload, PM_NEST_MISPREDICTED));
             return;
         }
 }

@@ -48,10 +48,23 @@ static double unrolled_size(const struct pm_outline *outline, const struct pm_pi
     return size * pm_max(1, (double)pm_loop_trips(loop, none));
 }
 
+bool pm_piece_unrolls(const struct pm_outline *outline, const struct pm_piece *piece)
+{
+    return unrolled_size(outline, piece) <= MOST_UNROLLED_SIZE;
+}
+
+bool pm_flow_graph_unrolls(const struct pm_flow_graph *graph, unsigned lanes)
+{
+    double steps = floor(pm_piece_mean_trips(graph->loop) / lanes);
+    return lanes > 1 && pm_piece_has_known_trips(graph->loop) &&
+           graph->loop->shared != graph->loop && steps <= MOST_UNROLLED_TRIPS &&
+           steps * (double)graph->count <= 2 * MOST_UNROLLED_SIZE;
+}
+
 bool pm_piece_is_kernel(const struct pm_outline *outline, const struct pm_piece *piece)
 {
     for (const struct pm_piece *inner = piece->body; inner; inner = inner->next)
-        if (inner->is_loop && unrolled_size(outline, inner) > MOST_UNROLLED_SIZE)
+        if (inner->is_loop && !pm_piece_unrolls(outline, inner))
             return false;
     return piece->is_loop && (piece->copies == 1 || piece->innermost);
 }
@@ -257,6 +270,7 @@ static void run_item(struct builder *builder, const struct pm_item *item)
             (around->condition->is_static && !pm_condition_is_periodic(around->condition));
     if (item->kind == PM_ITEM_GUARD) {
         evaluate(builder, item->condition)->uses++;
+        builder->graph->branches += builder->share;
         return;
     }
     struct pm_op store = place_of(builder, PM_ACT_STORE, item->statement.target);

@@ -51,8 +51,13 @@ struct pm_flow_graph {
     unsigned level;              /* of that loop or block */
     size_t count;
     struct pm_op **ops; /* each after its operands */
+    double branches;    /* conditions on data in one iteration */
     bool tangled; /* an element that is stored in every iteration may be one that others load */
 };
+
+/* Does a compiler unroll the loop completely? And the graph's, once it runs in vectors? */
+bool pm_piece_unrolls(const struct pm_outline *outline, const struct pm_piece *piece);
+bool pm_flow_graph_unrolls(const struct pm_flow_graph *graph, unsigned lanes);
 
 /* Is this an innermost loop once the compiler has unrolled what is short? */
 bool pm_piece_is_kernel(const struct pm_outline *outline, const struct pm_piece *piece);

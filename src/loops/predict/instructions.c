@@ -78,11 +78,15 @@ static struct accesses whole_vectors(const struct pm_coding *coding, const struc
 {
     double bytes = bytes_of(op->type) * coding->lanes / parts_of(coding, op);
     bool loads = op->act == PM_ACT_LOAD;
-    bool reloads =
-        loads && op->uses > 1 && op->varies && !op->source && coding->machine->vector.reloads;
+    bool permuted = !coding->outer && llabs(op->move) > 1;
+    bool reloads = loads && op->uses > 1 && !permuted && op->varies && !op->source &&
+                   coding->machine->vector.reloads;
+    struct pm_op first = *op; /* of its group, from which the vectors start */
+    first.constant -= permuted ? op->constant % op->move : 0;
     return (struct accesses){ vectors * parts_of(coding, op) * (reloads ? 2 : 1), bytes,
-                              coding->aligned ? 0
-                                              : pm_split_share(coding->machine, op, along, bytes),
+                              coding->aligned
+                                  ? 0
+                                  : pm_split_share(coding->machine, &first, along, bytes),
                               reloads || (loads && is_folded(op)) };
 }
 
@@ -116,11 +120,11 @@ static double count_access(const struct pm_coding *coding, const struct pm_op *o
     double count = times * accesses.count, again = count * accesses.straddling;
     if (op->act == PM_ACT_STORE) {
         /* Stores of one cycle must share a line. */
+        double line = (double)coding->machine->caches[0].line_bytes;
         bool apart = accesses.bytes == bytes_of(op->type) &&
-                     (double)llabs(op->move) * accesses.bytes >=
-                         (double)coding->machine->caches[0].line_bytes;
-        demand->stores +=
-            apart ? count * pm_max(1, coding->machine->core.store_ports) : count + again;
+                     (double)llabs(op->move) * accesses.bytes >= line;
+        double cycle = pm_max(1, coding->machine->core.store_ports);
+        demand->stores += apart ? count * cycle : count - again + 2 * again * cycle;
         demand->store_bytes += count * accesses.bytes;
         return 0;
     }
@@ -176,6 +180,25 @@ static bool is_loaded_before(const struct pm_coding *coding, const struct pm_op 
     return false;
 }
 
+static bool is_only_loop(const struct pm_piece *loop)
+{
+    for (const struct pm_piece *piece = loop->parent->body; piece; piece = piece->next)
+        if (piece->is_loop && piece != loop)
+            return false;
+    return true;
+}
+
+/* Once a loop is written out, the row that each of its starts loads again stays in registers. */
+static bool is_kept_across_starts(const struct pm_coding *coding, const struct pm_op *op)
+{
+    const struct pm_flow_graph *graph = coding->graph;
+    return coding->unrolled && op->act == PM_ACT_LOAD && op->move == 1 && graph->level > 1 &&
+           !op->overlaps && is_only_loop(graph->loop) &&
+           pm_piece_move(op->block, &op->access->offset, graph->level - 2) == 0 &&
+           pm_piece_mean_trips(graph->loop) / coding->lanes + PM_WORKING_REGISTERS <=
+               coding->machine->vector.registers;
+}
+
 /* Is it done in every iteration? A value that is carried a short way stays in a register. */
 static bool is_in_loop(const struct pm_coding *coding, const struct pm_op *op)
 {
@@ -220,19 +243,23 @@ void pm_coding_count(const struct pm_coding *coding, bool hoisted, double times,
             demand->integers += op->access ? times / 2 : 0; /* the address of its row */
         if (hoisted == in_loop || (hoisted && (op->indices == 0 || is_loaded_before(coding, op))))
             continue;
-        if (moves_data)
+        if (is_kept_across_starts(coding, op))
+            count_access(coding, op, times / pm_piece_mean_trips(graph->loop->parent), demand);
+        else if (moves_data)
             clashes += count_access(coding, op, times * op->share, demand);
         else
             count_arithmetic(coding, op, times * op->share, demand);
-        demand->integers += starts_a_pointer(graph, op) ? times : 0;
+        demand->integers += !coding->unrolled && starts_a_pointer(graph, op) ? times : 0;
     }
     if (hoisted || !graph->loop)
         return;
     clashes = clash_turns * pm_min(clashes, times * most_clashes);
     demand->loads += clashes;
     demand->folded_loads += clashes;
-    double spilled = pm_max(0, kept + PM_WORKING_REGISTERS - coding->machine->vector.registers);
-    demand->loads += times * spilled;
-    demand->load_bytes += times * spilled * coding->lanes * sizeof(double);
-    demand->integers += times * (graph->loop->shapes ? 3 : 1); /* compares and branches */
+    const struct pm_vector *vector = &coding->machine->vector;
+    double spilled = times * pm_max(0, kept + PM_WORKING_REGISTERS - vector->registers);
+    demand->loads += spilled;
+    demand->load_bytes += spilled * pm_min(coding->lanes * 8.0, vector->bits / 8.0);
+    demand->integers +=
+        times * (graph->loop->shapes ? 3 : !coding->unrolled); /* compares and branches */
 }

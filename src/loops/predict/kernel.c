@@ -31,6 +31,7 @@ static bool compile_loop(struct pm_coding coding, struct pm_kernel *kernel, stru
     *(loop->shared == loop ? &trips : &starts) /= kernel->team->threads;
     kernel->demand.streams = count_streams(coding.graph);
     pm_coding_vectorise(&coding, kernel);
+    kernel->branches += coding.lanes == 1 ? coding.graph->branches * trips * starts : 0;
     if (!coding.outer)
         return pm_coding_add_starts(&coding, trips, starts, &kernel->demand, error);
     double left = starts * pm_min(1, pm_piece_rest(loop->parent, coding.lanes) /
@@ -104,6 +105,7 @@ bool pm_kernel_compile(const struct pm_outline *outline, const struct pm_piece *
     count_flops(&coding, piece->is_loop ? piece->iterations : piece->runs, kernel, work);
     if (piece->is_loop)
         return compile_loop(coding, kernel, error);
+    kernel->branches += graph.branches * piece->runs / kernel->team->threads;
     pm_coding_count(&coding, false, piece->runs / kernel->team->threads, &kernel->demand);
     return true;
 }

@@ -18,6 +18,7 @@ enum pm_obstacle {
     PM_OBSTACLE_CALL,
     PM_OBSTACLE_DIVISION,
     PM_OBSTACLE_STRIDE,
+    PM_OBSTACLE_CONDITION,
     PM_OBSTACLE_NO_GAIN,
 };
 
@@ -32,6 +33,8 @@ struct pm_kernel {
     double load_burst, store_burst; /* misses in a row, down a column */
     struct pm_column *columns;      /* the walks down columns that miss L1 */
     double handed_lines;            /* that a thread reads after another has written them */
+
+    double branches; /* that the data decide, for the mean thread */
 
     unsigned lanes;
     const struct pm_piece
@@ -49,8 +52,9 @@ struct pm_coding {
     const struct pm_flow_graph *graph;
     unsigned lanes;
     bool reorders;
-    bool outer;   /* the lanes are iterations of the loop outside the graph's */
-    bool aligned; /* no vector is taken to straddle lines, as when a compiler weighs its choices */
+    bool outer;    /* the lanes are iterations of the loop outside the graph's */
+    bool unrolled; /* the vector loop is short, and written out in full */
+    bool aligned;  /* no vector is taken to straddle lines, as when a compiler weighs its choices */
 };
 
 /* Chooses `lanes` and `outer` as a compiler would, and notes in the kernel why. */

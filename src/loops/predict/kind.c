@@ -15,6 +15,8 @@ static const struct pm_field fields[PM_NEST_PARAMETERS] = {
                            .help = "replaces the schedule clause of every OpenMP loop" },
     [PM_NEST_CHUNK] = { "chunk", PM_FIELD_INTEGER, .least = 1, .most = 1e15, .zero = "none",
                         .help = "replaces the chunk of every OpenMP loop" },
+    [PM_NEST_MISPREDICTED] = { "mispredicted", PM_FIELD_NUMBER, .initial = "0", .most = 1,
+                               .help = "the share of scalar branches on data that are missed" },
 };
 
 static bool load(struct pm_workload *workload, struct pm_source *source, struct pm_arena *arena,

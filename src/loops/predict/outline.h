@@ -91,6 +91,9 @@ static inline bool pm_piece_has_fixed_bounds(const struct pm_piece *loop)
     return (loop->item->loop.first->indices | loop->item->loop.last->indices) == 0;
 }
 
+/* Can a compiler count its iterations? It sees through loops that run once. Needs the counts. */
+bool pm_piece_has_known_trips(const struct pm_piece *loop);
+
 /* Sets the index of `loop` to that of its iteration `at`, counted from 0. */
 static inline void pm_loop_enter(const struct pm_item *loop, int64_t at, int64_t *indices)
 {

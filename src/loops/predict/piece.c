@@ -1,6 +1,8 @@
 /* Questions about one piece of an outline. */
 #include "loops/predict/outline.h"
 
+#include <string.h>
+
 bool pm_condition_is_periodic(const struct pm_expr *condition)
 {
     enum pm_operation operation = condition->operation;
@@ -70,4 +72,17 @@ struct pm_range pm_piece_range(const struct pm_piece *piece, const struct pm_aff
         range.most += factor * (factor > 0 ? piece->range.most : piece->range.least);
     }
     return range;
+}
+
+bool pm_piece_has_known_trips(const struct pm_piece *loop)
+{
+    const struct pm_expr *first = loop->item->loop.first, *last = loop->item->loop.last;
+    if (first->operation == PM_OP_AFFINE && last->operation == PM_OP_AFFINE &&
+        memcmp(first->affine->index, last->affine->index, sizeof first->affine->index) == 0)
+        return true;
+    for (const struct pm_piece *around = loop->parent; around->item; around = around->parent)
+        if (((first->indices | last->indices) >> around->item->depth & 1) &&
+            (around->iterations > around->runs || !pm_piece_has_fixed_bounds(around)))
+            return false;
+    return true;
 }

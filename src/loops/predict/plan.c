@@ -99,7 +99,12 @@ static bool compile(struct pm_plan *plan, struct pm_error *error)
     plan->kernel_of = pm_arena_alloc(plan->arena, plan->outline.piece_count, sizeof(void *));
     if (!plan->kernels || !plan->kernel_of)
         return pm_fail_memory(error);
-    return compile_inside(plan, plan->outline.root, error);
+    if (!compile_inside(plan, plan->outline.root, error))
+        return false;
+    for (size_t i = 0; i < plan->kernel_count; i++)
+        plan->kernels[i].demand.branch_misses +=
+            plan->kernels[i].branches * pm_number(plan->workload, PM_NEST_MISPREDICTED);
+    return true;
 }
 
 bool pm_plan_make_original(const struct pm_plan *plan, struct pm_plan *original,

@@ -7,7 +7,13 @@
 #include "schedule/schedule.h"
 #include "workload/kind.h"
 
-enum { PM_NEST_RUNTIME = PM_FIRST_OWN, PM_NEST_SCHEDULE, PM_NEST_CHUNK, PM_NEST_PARAMETERS };
+enum {
+    PM_NEST_RUNTIME = PM_FIRST_OWN,
+    PM_NEST_SCHEDULE,
+    PM_NEST_CHUNK,
+    PM_NEST_MISPREDICTED,
+    PM_NEST_PARAMETERS
+};
 
 /* The reuse of one array that one loop carries. Means are weighted by `bytes`. */
 struct pm_layer {

@@ -17,6 +17,9 @@ enum { ENTRY_INSTRUCTIONS = 4, DISPATCH_INSTRUCTIONS = 12 };
 /* Arithmetic and stores wait for their operands in a scheduler of this share of the window. */
 static const double scheduler_share = 1.0 / 6;
 
+/* A load that no store can serve by itself waits this many times as long. */
+static const double unforwarded = 3;
+
 static int64_t middle_trips(const struct pm_piece *loop)
 {
     int64_t indices[PM_MAX_DEPTH] = { 0 };
@@ -47,29 +50,28 @@ double pm_piece_rest(const struct pm_piece *loop, unsigned lanes)
 }
 
 /* Whole vectors, then at most one of half the width, then single iterations. */
-static void count_iterations(struct pm_coding coding, double trips, double starts,
-                             struct pm_demand *demand)
+static void count_iterations(struct pm_coding coding, double trips, struct pm_demand *demand)
 {
     const struct pm_piece *loop = coding.graph->loop;
     unsigned lanes = coding.outer ? 1 : coding.lanes;
     double rest = pm_min(pm_piece_rest(loop, lanes), trips);
     bool steady = changing_share(loop) == 0;
-    pm_coding_count(&coding, false, starts * (trips - rest) / lanes, demand);
-    pm_coding_count_first_loads(&coding, starts, demand);
+    pm_coding_count(&coding, false, (trips - rest) / lanes, demand);
+    pm_coding_count_first_loads(&coding, 1, demand);
     double halves = steady ? 2 * rest >= lanes : pm_min(0.5, 2 * rest / lanes);
     if (lanes >= 4) {
         coding.lanes /= 2;
-        pm_coding_count(&coding, false, starts * halves, demand);
-        pm_coding_count_first_loads(&coding, starts * halves, demand);
+        pm_coding_count(&coding, false, halves, demand);
+        pm_coding_count_first_loads(&coding, halves, demand);
         rest -= halves * coding.lanes;
     }
     coding.lanes = coding.outer ? coding.lanes : 1;
-    pm_coding_count(&coding, false, starts * rest, demand);
-    pm_coding_count_first_loads(&coding, starts * pm_min(1, rest), demand);
-    pm_coding_count(&coding, true, starts, demand);
-    demand->integers += starts * ENTRY_INSTRUCTIONS;
-    if (lanes > 1 && !pm_piece_has_fixed_bounds(loop))
-        demand->integers += starts * DISPATCH_INSTRUCTIONS;
+    pm_coding_count(&coding, false, rest, demand);
+    pm_coding_count_first_loads(&coding, pm_min(1, rest), demand);
+    pm_coding_count(&coding, true, 1, demand);
+    demand->integers += ENTRY_INSTRUCTIONS;
+    if (lanes > 1 && !pm_piece_has_known_trips(loop))
+        demand->integers += DISPATCH_INSTRUCTIONS;
 }
 
 /* Does a start go on with the recurrence of the one before, rather than begin its own? */
@@ -87,6 +89,12 @@ static double instructions_of(const struct pm_demand *demand)
            demand->loads - demand->folded_loads + demand->stores;
 }
 
+static double cycles_of(const struct pm_coding *coding, const struct pm_demand *demand)
+{
+    return pm_cost_thread_seconds(coding->team, demand, 1, coding->team->cores) *
+           coding->team->clock_hz;
+}
+
 /* The counter runs ahead of a body that is slower than its decoding, so the exit is found early and
  * the work that has queued up hides the miss. */
 static double exit_misses(const struct pm_coding *coding, const struct pm_demand *step,
@@ -96,10 +104,37 @@ static double exit_misses(const struct pm_coding *coding, const struct pm_demand
     double missed = steps > MOST_FORESEEN_TRIPS ? 1 : changing_share(coding->graph->loop);
     if (missed == 0 || core->in_order)
         return missed;
-    double cycles = pm_cost_of(coding->team, step).core_seconds * coding->team->clock_hz;
+    double cycles = cycles_of(coding, step);
     double decoded = pm_max(1, instructions_of(step) / core->issue_width);
     double queued = pm_min(ahead * cycles, steps * (cycles - decoded));
     return missed * pm_clamp(1 - queued / pm_max(1, core->branch_miss_cycles), 0, 1);
+}
+
+/* Until a start can load what the one before stored. A store hands a vector on only to a load of
+ * the same bytes; any other waits until it is in the cache. */
+static double handover_cycles(const struct pm_coding *coding)
+{
+    const struct pm_flow_graph *graph = coding->graph;
+    double cycles = 0, forward = coding->machine->core.forward_cycles;
+    if (graph->level < 2 || coding->outer)
+        return 0;
+    for (size_t i = 0; i < graph->count; i++) {
+        const struct pm_op *store = graph->ops[i];
+        if (store->act != PM_ACT_STORE || store->move == 0 || store->overwritten)
+            continue;
+        int64_t shift = pm_piece_move(store->block, &store->access->offset, graph->level - 2);
+        for (size_t k = 0; k < graph->count; k++) {
+            const struct pm_op *load = graph->ops[k];
+            int64_t apart = llabs(load->constant + shift - store->constant);
+            if (load->act != PM_ACT_LOAD || !pm_ops_move_together(load, store, graph->level) ||
+                apart >= coding->lanes)
+                continue;
+            cycles = pm_max(cycles, apart > 0          ? unforwarded * forward
+                                    : coding->unrolled ? 0
+                                                       : forward);
+        }
+    }
+    return cycles;
 }
 
 bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double starts,
@@ -117,9 +152,14 @@ bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double s
     double ahead = core->window / pm_max(instructions_of(&step), waiting / scheduler_share);
     ahead = core->in_order ? 0 : ahead; /* steps that wait while the next start gets in */
     double exposed = continues ? steps : steps * steps / pm_max(1, steps + ahead);
+    struct pm_demand start = { 0 };
+    count_iterations(*coding, trips, &start);
     /* The counter is a chain too, of one cycle. */
-    demand->chain_cycles += starts * pm_max(steps, chain * exposed);
-    demand->branch_misses += starts * exit_misses(coding, &step, steps, ahead);
-    count_iterations(*coding, trips, starts, demand);
+    start.chain_cycles = pm_max(coding->unrolled ? 0 : steps, chain * exposed);
+    double handover = handover_cycles(coding);
+    if (handover > 0)
+        start.chain_cycles = hypot(cycles_of(coding, &start), handover);
+    start.branch_misses = exit_misses(coding, &step, steps, ahead);
+    pm_demand_add(demand, &start, starts);
     return true;
 }

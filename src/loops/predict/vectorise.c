@@ -38,6 +38,12 @@ static enum pm_obstacle obstacle_in(const struct pm_coding *coding, const struct
         return PM_OBSTACLE_CALL;
     if (op->varies && op->act == PM_ACT_DIVIDE && !pm_op_is_real(op))
         return PM_OBSTACLE_DIVISION;
+    /* Arithmetic can raise exceptions, so only masks let it run in the lanes that skip it. */
+    bool raises = pm_op_is_real(op) &&
+                  (op->act == PM_ACT_ADD || op->act == PM_ACT_MULTIPLY || op->act == PM_ACT_DIVIDE);
+    if (op->varies && raises && !op->certain && coding->machine->vector.bits < 512 &&
+        !coding->outline->nest->reassociate)
+        return PM_OBSTACLE_CONDITION;
     return PM_NO_OBSTACLE;
 }
 
@@ -144,7 +150,7 @@ static bool can_vectorise_outer(const struct pm_coding *coding)
         loop->shared == loop || pm_piece_mean_trips(outer) < coding->lanes)
         return false;
     for (const struct pm_piece *piece = outer->body; piece; piece = piece->next)
-        if (piece->is_loop && piece != loop)
+        if (piece->is_loop && piece != loop && !pm_piece_unrolls(coding->outline, piece))
             return false;
     for (size_t i = 0; i < coding->graph->count; i++) {
         const struct pm_op *op = coding->graph->ops[i];
@@ -161,6 +167,7 @@ void pm_coding_vectorise(struct pm_coding *coding, struct pm_kernel *kernel)
     coding->outer = coding->lanes > 1 && can_vectorise_outer(coding);
     if (!coding->outer)
         coding->lanes = choose_lanes(*coding, kernel);
+    coding->unrolled = !coding->outer && pm_flow_graph_unrolls(coding->graph, coding->lanes);
     kernel->lanes = coding->lanes;
     kernel->along = coding->outer ? kernel->piece->parent : kernel->piece;
 }

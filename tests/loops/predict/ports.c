@@ -75,3 +75,42 @@ TEST(a_false_if_clause_leaves_the_loop_to_one_thread)
 {
     assert_true(sharing_seconds("a[j][i] += 1;", "N=9 threads=2") == 0);
 }
+
+TEST(a_branch_on_data_is_scalar_without_masks_and_missed_as_often_as_said)
+{
+    const char *body = "if (a[i] > s) b[i] = a[i] * s;";
+    double foreseen = step_cycles(body, 256, "");
+    assert_true(foreseen > 2 * step_cycles(body, 256, "machine.vector.bits=512"));
+    const char *code = "double a[999], s; for (int i = 0; i < 999; i++) if (a[i] > s) a[i] *= s;";
+    assert_close(predict_nest(code, "mispredicted=0.5")->seconds - predict_nest(code, "")->seconds,
+                 999 * 5e-9, 0.01);
+}
+
+TEST(a_row_that_is_loaded_askew_waits_for_the_cache)
+{
+    const char *code = "double a[99][17]; for (int i = 1; i < 99; i++)\n"
+                       "for (int j = 0; j < 16; j++) a[i][j] = a[i - 1][j + 1] + 1;";
+    assert_close(predict_nest(code, "machine.core.forward=50cycles")->seconds, 98 * 150e-9, 0.02);
+}
+
+TEST(unrolling_keeps_the_vectors_of_the_loop_outside_and_the_ceiling)
+{
+    struct pm_scenario *scenario = test_scenario("xeon-e5-2690", "matmul", "N=203");
+    const struct pm_prediction *plain = predict_scenario(scenario);
+    scenario->workload.transforms[scenario->workload.transform_count++] = "unroll(k,4)";
+    const struct pm_prediction *unrolled = predict_scenario(scenario);
+    assert_noted(unrolled, "4 lanes along loop j");
+    assert_close(unrolled->ceiling_seconds, plain->ceiling_seconds, 1e-9);
+}
+
+TEST(fused_loops_that_share_arithmetic_have_a_lower_ceiling)
+{
+    struct pm_scenario *scenario =
+        nest_scenario("double a[99], b[99], c[99], d[99];\n"
+                      "for (int i = 0; i < 99; i++) c[i] = a[i] / b[i];\n"
+                      "for (int i = 0; i < 99; i++) d[i] = a[i] / b[i];",
+                      "");
+    double apart = predict_scenario(scenario)->ceiling_seconds;
+    scenario->workload.transforms[scenario->workload.transform_count++] = "fuse(i,i.2)";
+    assert_close(predict_scenario(scenario)->ceiling_seconds, apart / 2, 1e-9);
+}
