@@ -3,7 +3,8 @@
 
 #include "blas/gemm/tile.h"
 
-/* Needs a tile. The three counts multiply to the model's team; refuses given ones that cannot. */
+/* Needs a tile. The three counts multiply to the model's team, or to a little less if none is
+ * given; refuses given ones that cannot. */
 bool pm_gemm_split_derive(const struct pm_gemm_model *model, struct pm_gemm_plan *plan,
                           struct pm_error *error);
 

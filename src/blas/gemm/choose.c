@@ -67,7 +67,18 @@ static void try_in_place(const struct pm_gemm_model *model, const struct request
         *plan = other, *price = other_price;
 }
 
-static bool plan_for_team(const struct pm_gemm_model *model, const struct request *request,
+static double threads_of(const struct pm_gemm_plan *plan)
+{
+    return (double)plan->jc_threads * plan->ic_threads * plan->jr_threads;
+}
+
+static void leave_spare_threads(struct pm_gemm_model *model, const struct pm_gemm_plan *plan)
+{
+    if (threads_of(plan) > 0 && threads_of(plan) < model->team.threads)
+        pm_gemm_model_narrow(model, (unsigned)threads_of(plan));
+}
+
+static bool plan_for_team(struct pm_gemm_model *model, const struct request *request,
                           struct pm_gemm_plan *plan, struct pm_gemm_price *price,
                           struct pm_error *error)
 {
@@ -76,6 +87,7 @@ static bool plan_for_team(const struct pm_gemm_model *model, const struct reques
     double m = (double)problem->m, n = (double)problem->n;
     if (!pm_gemm_tile_derive(model, m, n, plan, error) || !pm_gemm_split_derive(model, plan, error))
         return false;
+    leave_spare_threads(model, plan);
     double rows = pm_ceil(m / plan->ic_threads);
     if (rows < m && rows < (double)(few_tiles * plan->mr)) {
         plan->mr = request->plan.mr, plan->nr = request->plan.nr;
@@ -105,7 +117,7 @@ bool pm_gemm_choose(struct pm_gemm_model *model, const struct pm_workload *workl
 {
     if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
         *plan = pm_openblas_plan(pm_openblas_for(model->machine), workload, model->team.threads);
-        pm_gemm_model_narrow(model, plan->jc_threads * plan->ic_threads);
+        leave_spare_threads(model, plan);
         pm_gemm_price_of(model, plan, PM_FLAT, price);
         return true;
     }
@@ -114,8 +126,7 @@ bool pm_gemm_choose(struct pm_gemm_model *model, const struct pm_workload *workl
                                (enum pm_packing)pm_choice(workload, PM_BLAS_PACK_B),
                                (enum pm_blocking)pm_choice(workload, PM_BLAS_BLOCKING) };
     const struct pm_gemm_plan *given = &request.plan;
-    if (given->jc_threads == 1 && given->ic_threads == 1 && given->jr_threads == 1)
-        pm_gemm_model_narrow(model, 1);
+    leave_spare_threads(model, given);
     if (!plan_for_team(model, &request, plan, price, error))
         return false;
     if (model->team.threads == 1 || given->jc_threads > 1 || given->ic_threads > 1 ||

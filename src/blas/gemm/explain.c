@@ -78,10 +78,13 @@ static void explain_packing(const struct pm_gemm_loops *loops, const struct pm_w
 static void explain_threads(const struct pm_gemm_plan *plan, const struct pm_workload *asked,
                             struct pm_prediction *prediction)
 {
-    if (plan->jc_threads * plan->ic_threads * plan->jr_threads > 1)
-        pm_prediction_note(prediction, "blocking",
-                           "threads: %u over n (jc) x %u over m (ic) x %u on each block of A (jr)",
-                           plan->jc_threads, plan->ic_threads, plan->jr_threads);
+    unsigned threads = plan->jc_threads * plan->ic_threads * plan->jr_threads;
+    if (threads > 1)
+        pm_prediction_note(
+            prediction, "blocking",
+            "threads: %u over n (jc) x %u over m (ic) x %u on each block of A (jr)%s",
+            plan->jc_threads, plan->ic_threads, plan->jr_threads,
+            threads < pm_choice(asked, PM_THREADS) ? "; the others are idle" : "");
     else if (pm_choice(asked, PM_THREADS) > 1)
         pm_prediction_note(prediction, "blocking", "one thread does it all: %s",
                            pm_choice(asked, PM_BLAS_JC_THREADS) > 0

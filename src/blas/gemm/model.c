@@ -87,7 +87,13 @@ void pm_gemm_model_narrow(struct pm_gemm_model *model, unsigned threads)
     struct pm_team *team = &model->team;
     struct pm_error unused; /* the machine has these threads, since it had more */
     model->least_seconds *= team->cores;
-    pm_team_form(model->machine, threads, team->affinity, team->numa, team, &unused);
+    if (team->affinity == PM_BALANCED && team->threads_per_core > 1) { /* neighbours share cores */
+        unsigned siblings = threads < team->threads_per_core ? threads : team->threads_per_core;
+        *team = pm_team_narrow(team, siblings, (threads + siblings - 1) / siblings);
+        team->threads = threads;
+    } else {
+        pm_team_form(model->machine, threads, team->affinity, team->numa, team, &unused);
+    }
     model->least_seconds /= team->cores;
     find_room(model);
 }

@@ -29,15 +29,35 @@ static void enter(struct contest *contest, unsigned jc, unsigned ic, unsigned jr
         contest->rank = rank, contest->jc = jc, contest->ic = ic, contest->jr = jr;
 }
 
-static void enter_crews_of(struct contest *contest, unsigned jr)
+static void enter_crews(struct contest *contest, unsigned crews, unsigned jr)
 {
-    unsigned threads = contest->model->team.threads, crews = threads / jr;
-    for (unsigned few = 1; crews * jr == threads && few * few <= crews; few++) {
+    for (unsigned few = 1; few * few <= crews; few++) {
         if (crews % few != 0)
             continue;
         enter(contest, crews / few, few, jr);
         enter(contest, few, crews / few, jr);
     }
+}
+
+static bool has_large_factor(unsigned number)
+{
+    for (unsigned factor = 2; factor <= 5; factor++)
+        while (number % factor == 0)
+            number /= factor;
+    return number > 1;
+}
+
+/* A count with a large prime in it has few splits, so a few crews fewer may do better. */
+static void enter_crews_of(struct contest *contest, unsigned jr)
+{
+    const struct pm_gemm_plan *given = contest->given;
+    unsigned threads = contest->model->team.threads, crews = threads / jr;
+    if (crews * jr != threads)
+        return;
+    enter_crews(contest, crews, jr);
+    bool open = given->jc_threads + given->ic_threads + given->jr_threads == 0;
+    while (open && has_large_factor(crews) && crews * jr > threads - threads / 8)
+        enter_crews(contest, --crews, jr);
 }
 
 /* The threads on one cache for A form a crew on one large block, unless the columns are too few. */

@@ -79,3 +79,11 @@ TEST(memory_on_one_node_slows_a_shape_that_is_bound_by_it)
     double spread = predict("xeon-e5-2690", "dgemm", "k=8")->seconds;
     assert_between(predict("xeon-e5-2690", "dgemm", "k=8 numa=one-node")->seconds / spread, 1.8, 4);
 }
+
+TEST(a_prime_number_of_cores_leaves_a_few_idle_to_split_well)
+{
+    const struct pm_prediction *prime = predict("phi7110", "dgemm", "threads=236");
+    assert_between(prime->seconds / predict("phi7110", "dgemm", "threads=240")->seconds, 1, 1.15);
+    assert_between(parameter(prime, PM_BLAS_JC_THREADS) * parameter(prime, PM_BLAS_IC_THREADS), 52,
+                   58);
+}
