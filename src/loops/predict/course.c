@@ -33,8 +33,8 @@ struct pm_course pm_course_of(const struct pm_plan *plan, const struct pm_refere
 /* What one array's walk down a column asks of L1. */
 struct pm_column {
     unsigned variable;
-    double sets;          /* that it falls into; 0 if they suffice */
-    double written_lines; /* that miss, if the innermost loop walks it */
+    double sets;          /* that the innermost loop walks it in; 0 if they suffice */
+    double written_lines; /* that miss */
     double waits_s;       /* the latencies of its misses, there and back */
     struct pm_column *next;
 };
@@ -107,11 +107,11 @@ bool pm_course_note_walk(struct pm_gap gap, struct pm_course course, const struc
     note_burst(gap.room, course, gap.reuse->reference, kernel);
     double sets = pm_rows_sets(
         gap.room, (struct pm_rows){ course.rows, course.run_bytes, (uint64_t)course.stride_bytes });
-    if (sets > 0 && course.rows > sets * machine->caches[0].ways &&
+    if (course.innermost && sets > 0 && course.rows > sets * machine->caches[0].ways &&
         (column->sets == 0 || sets < column->sets))
         column->sets = sets;
     double line = (double)machine->caches[0].line_bytes;
-    column->written_lines += course.innermost ? flows[1].written / line : 0;
+    column->written_lines += flows[1].written / line;
     for (unsigned level = 1; level <= 2 && level <= machine->cache_count; level++)
         column->waits_s += (pm_flow_read_bytes(&flows[level]) + flows[level].written) / line *
                            (kernel->team->paths[level].latency_s -

@@ -18,6 +18,7 @@ struct walk {
     const struct pm_reuse_search *search;
     struct pm_touched touched;
     const struct pm_sample *sample;
+    double duty;          /* the share of iterations in which the piece meets its lines */
     size_t pending_count; /* the piece's arrays are the first of `touched` */
     struct pending pending[PM_MAX_VARIABLES];
     struct pending least[PM_MAX_VARIABLES]; /* what the whole loop leaves pending */
@@ -95,7 +96,7 @@ static void step(struct walk *walk, double iterations)
     const struct pm_sample *sample = walk->sample;
     double copies = sample->loop->copies, gap_bytes[PM_MAX_VARIABLES];
     double able = (double)sample->end - pm_max((double)sample->first, iterations * copies);
-    double times = sample->weight * pm_max(0, able) / copies;
+    double times = walk->duty * sample->weight * pm_max(0, able) / copies;
     pm_touched_measure(&walk->touched);
     for (size_t i = 0; i < walk->touched.array_count; i++) {
         gap_bytes[i] = (walk->touched.arrays[i].bytes.old + walk->before_bytes[i]) / 2;
@@ -180,6 +181,7 @@ static void visit(void *context, const struct pm_sample *sample)
         if (!pm_piece_runs(piece, sample->indices))
             continue;
         begin(walk, piece);
+        walk->duty = loop->innermost ? 1 : piece->duty;
         step_through(walk, piece->previous, NULL, 0);
         size_t kept = walk->touched.region_count;
         if (sample->end < 2 || (!loop->item && walk->search->cold))

@@ -92,7 +92,7 @@ static void sample_inside(const struct pm_sampler *sampler, const struct pm_piec
 {
     for (const struct pm_piece *piece = around->body; piece; piece = piece->next)
         if (piece->is_loop && pm_piece_runs(piece, indices))
-            sample_loop(sampler, piece, indices, weight, budget);
+            sample_loop(sampler, piece, indices, weight * piece->duty, budget);
 }
 
 void pm_sample_loops(const struct pm_sampler *sampler, const struct pm_piece *around,

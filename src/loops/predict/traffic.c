@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct pass {
     struct pm_plan *plan;
@@ -156,7 +157,9 @@ static void found_lines(void *context, const struct pm_reuse *reuse)
         pm_pattern_of(plan->team.machine, course.run_bytes, course.stride_bytes);
     struct pm_demand part = { 0 };
     add_flows(pass, kernel, gap, share * left, pattern, &part);
-    part.stream_starts = part.flows[1].read[PM_STREAMED] / course.run_bytes;
+    if (pm_piece_move(reuse->reference->block, &reuse->reference->access->offset,
+                      kernel->piece->level > 0 ? kernel->piece->level - 1 : 0) != 0)
+        part.stream_starts = part.flows[1].read[PM_STREAMED] / course.run_bytes;
     /* The window sees hardly a line ahead in each of several runs, so they begin with a wait. */
     part.blind_starts = course.abreast > 1 ? part.stream_starts / course.abreast : 0;
     pm_demand_add(&kernel->demand, &part, 1);
@@ -183,6 +186,28 @@ static void found_pages(void *context, const struct pm_reuse *reuse)
         pm_gap_count_tlb_misses(gap, visits, misses);
 }
 
+/* The copies that swaps make of a loop do the same, but lines that come from the call before are
+ * all counted for the first. */
+static void level_copies(struct pm_plan *plan)
+{
+    for (struct pm_kernel *first = plan->kernels, *end = first + plan->kernel_count; first < end;
+         first++) {
+        struct pm_demand all = { 0 };
+        double runs = 0;
+        for (const struct pm_kernel *copy = first; copy < end; copy++)
+            if (copy->piece->item == first->piece->item) {
+                pm_demand_add(&all, &copy->demand, 1);
+                runs += copy->piece->runs;
+            }
+        for (struct pm_kernel *copy = first; copy < end && runs > first->piece->runs; copy++)
+            if (copy->piece->item == first->piece->item) {
+                struct pm_demand part = { 0 };
+                pm_demand_add(&part, &all, copy->piece->runs / runs);
+                memcpy(copy->demand.flows, part.flows, sizeof part.flows);
+            }
+    }
+}
+
 bool pm_plan_add_traffic(struct pm_plan *plan, struct pm_error *error)
 {
     const struct pm_machine *machine = plan->team.machine;
@@ -207,6 +232,7 @@ bool pm_plan_add_traffic(struct pm_plan *plan, struct pm_error *error)
     }
     if (pass.failed)
         return pm_fail_memory(error);
+    level_copies(plan);
     for (size_t i = 0; i < plan->kernel_count; i++)
         pm_kernel_settle_misses(&plan->kernels[i]);
     search.unit_bytes = plan->team_room.tlb_page_bytes;

@@ -33,13 +33,14 @@ static int64_t period_of(const struct pm_expr *test, const struct pm_item *loop)
     return pm_common_divisor(llabs(move), period) == 1 ? period : 0;
 }
 
-/* Footprints know no periods, so they hold only if the block still meets every line. */
-static bool skips_lines(const struct pm_outline *outline, const struct pm_piece *block,
+/* Footprints know no periods, so they hold only if the piece still meets every line. */
+static bool skips_lines(const struct pm_outline *outline, const struct pm_piece *piece,
                         int64_t period)
 {
-    for (size_t i = block->first_reference; i < block->end_reference; i++) {
+    for (size_t i = piece->first_reference; i < piece->end_reference; i++) {
         const struct pm_reference *reference = &outline->references[i];
-        int64_t move = pm_piece_move(block, &reference->access->offset, block->level - 1);
+        int64_t move =
+            pm_piece_move(reference->block, &reference->access->offset, piece->parent->level - 1);
         if (llabs(move) * outline->nest->variables[reference->variable].element_bytes >
             LINE_BYTES / period)
             return true;
@@ -53,7 +54,7 @@ static bool weigh_guard(const struct pm_outline *outline, struct pm_piece *piece
 {
     const struct pm_piece *loop = piece->parent;
     const struct pm_expr *condition = arm->parent->condition;
-    int64_t period = loop->innermost ? period_of(condition, loop->item) : 0;
+    int64_t period = loop->item ? period_of(condition, loop->item) : 0;
     if (period == 0 || skips_lines(outline, piece, period))
         return false;
     int64_t indices[PM_MAX_DEPTH] = { 0 }, held = 0;
@@ -61,7 +62,7 @@ static bool weigh_guard(const struct pm_outline *outline, struct pm_piece *piece
     for (int64_t i = 0; i < period; i++, indices[loop->item->depth] += loop->item->loop.step)
         held += (pm_expr_value(condition, indices) != 0) != arm->in_otherwise;
     piece->duty = (double)held / (double)period;
-    piece->period = held == 1 ? period : 0;
+    piece->period = held == 1 && loop->innermost ? period : 0;
     return true;
 }
 
@@ -77,7 +78,8 @@ bool pm_outline_weigh_guards(struct pm_outline *outline, struct pm_error *error)
             if (++periodic > 1 || !weigh_guard(outline, outline->pieces[i], arm))
                 return pm_fail(error, arm->parent->where,
                                "this periodic condition on indices cannot be predicted: only one "
-                               "test such as 'i %% 4 < 3' can, on the innermost index, if it skips "
+                               "test such as 'i %% 4 < 3' can, on the index of the loop around it, "
+                               "if it skips "
                                "no cache line; write a loop with a step instead");
         }
     }

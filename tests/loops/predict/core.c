@@ -208,6 +208,12 @@ TEST(a_periodic_guard_is_weighed_or_refused)
                               "")
                      ->flops,
                  405000, 1e-9);
+    const char *steps = "double a[N], b[N]; for (int t = 0; t < 100; t++) {\n"
+                        "for (int i = 0; i < N; i++) a[i] += 1;\n"
+                        "if (t % 10 == 0) for (int i = 0; i < N; i++) b[i] += 1; }";
+    const struct pm_prediction *rarely = predict_nest(steps, "N=10000000");
+    assert_close(rarely->flops, 110e7, 1e-9);
+    assert_close(rarely->traffic[MEMORY].bytes, 110 * 16e7, 0.02);
     assert_refused("double a[4000][4000]; for (int i = 0; i < 4000; i++)\n"
                    "if (i % 10 == 5) for (int j = 0; j < 4000; j++) a[i][j] += 1;",
                    "periodic");
