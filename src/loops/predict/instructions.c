@@ -180,20 +180,12 @@ static bool is_loaded_before(const struct pm_coding *coding, const struct pm_op 
     return false;
 }
 
-static bool is_only_loop(const struct pm_piece *loop)
-{
-    for (const struct pm_piece *piece = loop->parent->body; piece; piece = piece->next)
-        if (piece->is_loop && piece != loop)
-            return false;
-    return true;
-}
-
 /* Once a loop is written out, the row that each of its starts loads again stays in registers. */
 static bool is_kept_across_starts(const struct pm_coding *coding, const struct pm_op *op)
 {
     const struct pm_flow_graph *graph = coding->graph;
     return coding->unrolled && op->act == PM_ACT_LOAD && op->move == 1 && graph->level > 1 &&
-           !op->overlaps && is_only_loop(graph->loop) &&
+           !op->overlaps && pm_piece_is_only_loop(graph->loop) &&
            pm_piece_move(op->block, &op->access->offset, graph->level - 2) == 0 &&
            pm_piece_mean_trips(graph->loop) / coding->lanes + PM_WORKING_REGISTERS <=
                coding->machine->vector.registers;

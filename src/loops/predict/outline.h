@@ -91,6 +91,9 @@ static inline bool pm_piece_has_fixed_bounds(const struct pm_piece *loop)
     return (loop->item->loop.first->indices | loop->item->loop.last->indices) == 0;
 }
 
+/* Of the body that holds it. */
+bool pm_piece_is_only_loop(const struct pm_piece *loop);
+
 /* Can a compiler count its iterations? It sees through loops that run once. Needs the counts. */
 bool pm_piece_has_known_trips(const struct pm_piece *loop);
 

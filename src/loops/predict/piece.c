@@ -86,3 +86,11 @@ bool pm_piece_has_known_trips(const struct pm_piece *loop)
             return false;
     return true;
 }
+
+bool pm_piece_is_only_loop(const struct pm_piece *loop)
+{
+    for (const struct pm_piece *piece = loop->parent->body; piece; piece = piece->next)
+        if (piece->is_loop && piece != loop)
+            return false;
+    return true;
+}

@@ -74,9 +74,14 @@ static void count_iterations(struct pm_coding coding, double trips, struct pm_de
         demand->integers += DISPATCH_INSTRUCTIONS;
 }
 
-/* Does a start go on with the recurrence of the one before, rather than begin its own? */
+/* Does what follows a start wait for its chain? Another loop is taken to; the next start does
+ * unless it begins a chain of its own. */
 static bool continues_chain(const struct pm_flow_graph *graph)
 {
+    for (const struct pm_piece *piece = graph->loop->parent->body; piece; piece = piece->next)
+        if (piece->is_loop && piece != graph->loop &&
+            piece->iterations > graph->loop->iterations / 4)
+            return true;
     for (size_t i = 0; i < graph->count && graph->level > 1; i++)
         if (graph->ops[i]->source && graph->ops[i]->move != 0)
             return false;

@@ -154,7 +154,8 @@ static bool can_vectorise_outer(const struct pm_coding *coding)
             return false;
     for (size_t i = 0; i < coding->graph->count; i++) {
         const struct pm_op *op = coding->graph->ops[i];
-        if (op->source ? !pm_flow_graph_restarts(coding->graph)
+        if (op->source ? !pm_flow_graph_restarts(coding->graph) ||
+                             op->source->operands[0]->act == PM_ACT_LOAD
                        : obstacle_in(coding, op) != PM_NO_OBSTACLE)
             return false;
     }
