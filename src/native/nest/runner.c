@@ -32,6 +32,14 @@ static bool run(void *context, uint64_t calls, double *seconds, struct pm_error 
            pm_pin_team(child->task.threads, child->task.affinity, error);
 }
 
+/* A child would inherit the count of this process's threads. Finding more threads than CPUs,
+ * libgomp lets a waiting thread sleep almost at once, and each region would pay for waking it. */
+static bool start(struct pm_nest_child *child, struct pm_arena *arena, struct pm_error *error)
+{
+    omp_pause_resource_all(omp_pause_soft);
+    return pm_nest_child_start(child, arena, error);
+}
+
 /* The child has checked the nest by the time that the job is open. */
 static bool check(void *context, struct pm_error *error)
 {
@@ -98,7 +106,7 @@ static bool open_job(const struct pm_node *node, const struct pm_prediction *pre
         .page_bytes = (uint64_t)pm_integer(workload, PM_PAGES),
         .reordered_flops = reordered_flops_of(prediction, build.timed),
     };
-    opened = opened && pm_nest_child_start(&state->child, arena, error);
+    opened = opened && start(&state->child, arena, error);
     pm_scratch_remove(&scratch);
     job->subject.run = run;
     job->subject.state = state;
