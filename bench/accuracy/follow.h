@@ -1,5 +1,5 @@
-/* The probed machine, kept up to date: a guest's clock and the places of its cores change within a
- * run of the suite. It is only ever updated before a case is predicted. */
+/* The probed machine, kept up to date: a guest's clock, its neighbours and the places of its cores
+ * change within a run of the suite. It is only ever updated before a case is predicted. */
 #pragma once
 
 #include "model/scenario.h"
@@ -10,9 +10,11 @@ struct follower {
     const struct pm_isa *isa;
     struct pm_node first, node; /* as the file has it, and now */
     struct pm_arena arena;
-    bool fixed;     /* the file stays as it is */
-    unsigned moves; /* of the cores, that were followed */
+    bool fixed; /* the file stays as it is */
+    double updated_s;
 };
 
 bool follower_open(struct follower *follower, struct pm_error *error);
-bool follower_update(struct follower *follower, struct pm_error *error);
+
+/* Unless the last update is recent, and the cores have not `moved` since. */
+bool follower_update(struct follower *follower, bool moved, struct pm_error *error);

@@ -19,6 +19,7 @@ struct suite {
     const char *only, *csv;
     uint64_t seed;
     double scale, case_seconds;
+    bool moved;           /* the cores had, in the latest cases */
     double spare_seconds; /* for timing again the cases under which the cores moved */
     unsigned worst_count, threads;
     const char *openblas; /* the settings that describe its kernels */
@@ -133,17 +134,19 @@ static bool record(struct suite *suite, enum family family, const struct line *l
 static bool run_cases(struct suite *suite, const struct group *group, struct cases *cases,
                       json_t **document, struct pm_error *error)
 {
-    if (!follower_update(&suite->machine, error))
+    if (!follower_update(&suite->machine, suite->moved, error))
         return false;
     for (unsigned i = 0; i < cases->count; i++)
         cases->scenarios[i].node = suite->machine.node;
     if (!measure(suite, cases, group->library, suite->case_seconds, document, error))
         return false;
     unsigned left = 0;
+    suite->moved = false;
     for (unsigned i = 0; i < cases->count; i++) {
         const json_t *entry = case_of(*document, i);
-        if (json_is_true(json_object_get(entry, "cores_moved")) && !suite->machine.fixed &&
-            suite->spare_seconds > left * suite->case_seconds) {
+        bool moved = json_is_true(json_object_get(entry, "cores_moved"));
+        suite->moved |= moved;
+        if (moved && !suite->machine.fixed && suite->spare_seconds > left * suite->case_seconds) {
             cases->lines[left] = cases->lines[i];
             cases->scenarios[left++] = cases->scenarios[i];
         } else if (!record(suite, group->family, &cases->lines[i], &cases->scenarios[i], entry,
@@ -225,9 +228,6 @@ static bool run(struct suite *suite, struct pm_error *error)
             failed++;
         }
     }
-    if (suite->machine.moves > 0)
-        printf("Moves of the cores, after which their figures were probed again: %u\n",
-               suite->machine.moves);
     results_print(&suite->results, suite->worst_count, stdout);
     if (suite->csv && !write_csv(suite, error))
         return false;
@@ -248,7 +248,7 @@ static const struct argp_option options[] = {
     { "time", 't', "SECONDS", 0, "Time for each case (0.3)", 0 },
     { "worst", 'w', "N", 0, "List this many cases of each family (10)", 0 },
     { "csv", 'c', "FILE", 0, "Write every measurement there", 0 },
-    { "fixed", 'f', NULL, 0, "Do not update the clock and the figures of several cores", 0 },
+    { "fixed", 'f', NULL, 0, "Do not update the machine between groups", 0 },
     { "isas", 'i', NULL, 0, "List the instruction sets that this computer has", 0 },
     { 0 },
 };

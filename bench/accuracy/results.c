@@ -54,6 +54,7 @@ bool results_add(struct results *results, enum family family, const struct line 
         .ceiling_seconds = pm_json_get_number(entry, "ceiling_seconds"),
         .moved = json_is_true(json_object_get(entry, "cores_moved")),
         .rivals = rivals,
+        .clock_hz = pm_json_get_number(entry, "clock_hz"),
         .floor = fabs(json_number_value(json_array_get(halves, 0)) /
                           json_number_value(json_array_get(halves, 1)) -
                       1),
@@ -215,14 +216,13 @@ void results_print(struct results *results, unsigned worst_count, FILE *stream)
 void results_write_csv(const struct results *results, FILE *stream)
 {
     fputs("family,case,predicted_seconds,measured_seconds,ceiling_seconds,roofline_seconds,"
-          "reclocked_seconds,floor,"
-          "verdict,bottleneck\n",
+          "reclocked_seconds,stale_seconds,floor,clock_hz,cores_moved,verdict,bottleneck\n",
           stream);
     for (const struct result *result = results->items; result < results->items + results->count;
          result++)
-        fprintf(stream, "\"%s\",\"%s\",%.6g,%.6g,%.6g,%.6g,%.6g,%.3g,%s,%s\n",
+        fprintf(stream, "\"%s\",\"%s\",%.6g,%.6g,%.6g,%.6g,%.6g,%.6g,%.3g,%.4g,%d,%s,%s\n",
                 targets[result->family].title, result->line.text, result->predicted_seconds,
                 result->measured_seconds, result->ceiling_seconds, result->rivals.roofline_seconds,
-                result->rivals.reclocked_seconds, result->floor, result->verdict.text,
-                result->bottleneck.text);
+                result->rivals.reclocked_seconds, result->rivals.stale_seconds, result->floor,
+                result->clock_hz, result->moved, result->verdict.text, result->bottleneck.text);
 }

@@ -18,8 +18,9 @@ struct result {
     struct line line;
     double predicted_seconds, measured_seconds, ceiling_seconds;
     struct rivals rivals;
-    double floor; /* one half of the rounds against the other; NAN for a phase */
-    bool moved;   /* the cores had, since the probe */
+    double floor;    /* one half of the rounds against the other; NAN for a phase */
+    double clock_hz; /* that ran beside it; 0 for a phase */
+    bool moved;      /* the cores had, since the probe */
     struct pm_label verdict, bottleneck;
 };
 

@@ -126,7 +126,7 @@ static const struct pm_option options[] = {
     { "host", NULL, "keep the result as the machine 'host', in place of the earlier one" },
     { "update", "MACHINE",
       "start from this earlier probe, or 'host', and measure only what changes on a guest: the "
-      "clock, and the figures of several cores if they have moved" },
+      "clock, the last cache, memory, and the figures of several  cores" },
     { "peak", "RATE",
       "one core's peak in double precision, such as 70GFLOP/s, for a CPU whose vectors the probe "
       "cannot drive" },

@@ -5,17 +5,27 @@
 
 #include <math.h>
 
-/* Adds what the time so far does not hide of transfers in the other direction. */
-static void add_opposite(struct tally *tally, double seconds, double shown, unsigned level)
+/* A line that waits for its set still has its way to go, and few others go in its place. */
+static const double crowding_shown = 0.8;
+
+/* Adds what the time so far does not hide of `other`. */
+static void add_beside(struct tally *tally, struct tally other, double shown)
 {
-    if (seconds > tally->seconds)
-        tally->largest = (struct pm_term){ seconds, { PM_LIMIT_BANDWIDTH, level } };
-    tally->seconds = pm_overlapped(tally->seconds, seconds, shown);
+    if (other.seconds > tally->seconds)
+        tally->largest = (struct pm_term){ other.seconds, other.largest.why };
+    tally->seconds = pm_overlapped(tally->seconds, other.seconds, shown);
 }
 
-/* Some cores stream from L2 faster while each new page misses the first TLB. */
-static double paging_share(const struct pm_machine *machine, const struct pm_demand *demand)
+/* The same for transfers in the other direction. */
+static void add_opposite(struct tally *tally, double seconds, double shown, unsigned level)
 {
+    add_beside(tally, (struct tally){ seconds, { seconds, { PM_LIMIT_BANDWIDTH, level } } }, shown);
+}
+
+/* Some cores take long streams from L2 faster while each new page misses the first TLB. */
+static double paging_share(const struct pm_team *team, const struct pm_demand *demand)
+{
+    const struct pm_machine *machine = team->machine;
     double streamed = demand->flows[1].read[PM_STREAMED], mapped_bytes = 0;
     if (machine->cache_count < 2 || machine->caches[1].paging_ratio <= 1 || streamed <= 0)
         return 1;
@@ -29,6 +39,7 @@ static double paging_share(const struct pm_machine *machine, const struct pm_dem
     }
     double share = pm_min(1, mapped_bytes / pm_flow_read_bytes(&demand->flows[1])) * streamed /
                    pm_flow_read_bytes(&demand->flows[1]);
+    share *= 1 - pm_restarted_share(team, demand, streamed);
     return 1 - share * (1 - 1 / machine->caches[1].paging_ratio);
 }
 
@@ -36,7 +47,7 @@ static inline struct walk walk_of(const struct pm_team *team, const struct pm_de
 {
     unsigned first = pm_first_level(team->machine);
     return (struct walk){ team, demand, &team->machine->caches[first], first,
-                          .second_share = first == 0 ? paging_share(team->machine, demand) : 1 };
+                          .second_share = first == 0 ? paging_share(team, demand) : 1 };
 }
 
 static void write_back(struct walk *walk, unsigned level)
@@ -44,9 +55,15 @@ static void write_back(struct walk *walk, unsigned level)
     const struct pm_path *path = &walk->team->paths[level];
     bool through = level == walk->first + 1 && walk->first_cache->write == PM_WRITE_THROUGH;
     double bytes = through ? walk->demand->store_bytes : walk->demand->flows[level].written;
-    if (bytes > 0)
-        add_opposite(&walk->supply, bytes * path->write_s_per_byte * pm_link_share(walk, level),
-                     path->shown, level);
+    if (bytes <= 0)
+        return;
+    /* A lone stream hits a cache for a stretch and then misses it, so the hits hide nothing. */
+    bool lone = level == walk->team->machine->cache_count && walk->demand->streams == 1;
+    double hits_s = lone ? walk->cached_s : 0;
+    walk->supply.seconds -= hits_s;
+    add_opposite(&walk->supply, bytes * path->write_s_per_byte * pm_link_share(walk, level),
+                 path->shown, level);
+    walk->supply.seconds += hits_s;
 }
 
 static void store_streaming(struct walk *walk)
@@ -135,45 +152,16 @@ double pm_cost_bandwidth_bytes_per_s(const struct pm_team *team, const struct pm
     struct walk walk = walk_of(team, demand);
     walk.supply.seconds =
         pm_flow_read_bytes(&demand->flows[level]) *
-        pm_max(path->read_s_per_byte * pm_link_share(&walk, level), path->streamed_s_per_byte);
+        pm_max(path->read_s_per_byte * pm_link_share(&walk, level),
+               path->streamed_s_per_byte * pm_min(1, pm_streams_share(&walk, level)));
     write_back(&walk, level);
     if (level == team->machine->cache_count)
         store_streaming(&walk);
     return team->cores * bytes / pm_max(walk.supply.seconds, shared_seconds(&walk, level));
 }
 
-/* Loads beyond one for each line wait in the load queue behind the misses. From memory their time
- * adds, and as much again while they crowd out the core's own misses, which are about a quarter of
- * those in flight. From any level, loads that straddle lines are replayed as each half arrives. */
-static double queued_load_seconds(const struct walk *walk, double load_seconds)
+static void add_loads(struct walk *walk, double seconds)
 {
-    const struct pm_demand *demand = walk->demand;
-    double bytes = pm_flow_read_bytes(&demand->flows[walk->first + 1]);
-    double streamed = demand->flows[walk->first + 1].read[PM_STREAMED];
-    const struct pm_machine *machine = walk->team->machine;
-    if (streamed <= 0 || load_seconds <= 0 || machine->core.in_order)
-        return 0;
-    double loaded = pm_max(demand->load_bytes,
-                           (demand->loads + demand->split_accesses) * machine->vector.bits / 8);
-    double hits = load_seconds * pm_max(0, 1 - bytes / loaded);
-    double from_memory = demand->flows[machine->cache_count].read[PM_STREAMED];
-    double queued =
-        pm_min(1, 2 * from_memory / streamed) * (hits + pm_min(hits, walk->steady_s / 3));
-    double split =
-        pm_min(1, demand->split_accesses * (double)walk->first_cache->line_bytes / streamed);
-    return pm_max(queued, split * (load_seconds - 0.6 * walk->supply.seconds));
-}
-
-/* Where lines cannot come into L1 while it serves loads, the two add up; but the loads fill the
- * time in which the links are idle, or software prefetches wait in the background. */
-static void add_loads(struct walk *walk, double load_seconds)
-{
-    const struct pm_machine *machine = walk->team->machine;
-    unsigned next = walk->first + 1;
-    bool overlaps =
-        next < machine->cache_count ? machine->caches[next].overlaps : machine->memory.overlaps;
-    double seconds = overlaps ? queued_load_seconds(walk, load_seconds)
-                              : load_seconds - walk->bursty_s - walk->idle_s;
     if (seconds > 0 && walk->supply.seconds > 0)
         add(&walk->supply, seconds, PM_LIMIT_LOAD_STORE, 0);
 }
@@ -188,20 +176,27 @@ struct pm_data_time pm_data_time_of(const struct pm_team *team, const struct pm_
     pm_reads_add(&walk, core);
     if (demand->foreign_bytes > 0)
         read_foreign(&walk, &shared);
-    add_loads(&walk, core->load_seconds);
+    /* Where lines cannot come into L1 while it serves loads, the two add up; but the loads fill the
+     * time in which the links are idle, or software prefetches wait in the background. */
+    if (!pm_first_overlaps(machine))
+        add_loads(&walk, core->load_seconds - walk.bursty_s - walk.idle_s);
     for (unsigned level = first + 1; level <= memory; level++) {
         write_back(&walk, level);
         if (team->paths[level].shared_s_per_byte > 0)
             pm_term_raise(&shared, shared_seconds(&walk, level), PM_LIMIT_BANDWIDTH, level);
     }
+    if (pm_first_overlaps(machine))
+        add_loads(&walk, pm_queued_load_seconds(&walk, core->load_seconds));
     if (demand->streaming_store_bytes > 0)
         store_streaming(&walk);
     miss_tlbs(&walk);
-    const struct tally *supply =
-        walk.crowded.seconds > walk.supply.seconds ? &walk.crowded : &walk.supply;
+    add_beside(&walk.supply, walk.crowded, crowding_shown);
+    struct pm_term supply = { walk.supply.seconds, walk.supply.largest.why };
+    pm_term_raise(&supply, walk.queued.seconds, PM_LIMIT_LATENCY, walk.queued.largest.why.level);
+
     double siblings = team->threads_per_core;
     return (struct pm_data_time){
-        .supply = { supply->seconds * siblings, supply->largest.why },
+        .supply = { supply.seconds * siblings, supply.why },
         .shared = { shared.seconds * siblings, shared.why },
         .stalls = { walk.stalls.seconds, walk.stalls.largest.why },
         .steady_seconds = walk.steady_s * siblings,

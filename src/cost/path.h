@@ -24,3 +24,10 @@ static inline unsigned pm_first_level(const struct pm_machine *machine)
 {
     return machine->cache_count > 1 && !machine->caches[0].floating_point;
 }
+
+/* Can lines come into that cache while it serves loads? */
+static inline bool pm_first_overlaps(const struct pm_machine *machine)
+{
+    unsigned next = pm_first_level(machine) + 1;
+    return next < machine->cache_count ? machine->caches[next].overlaps : machine->memory.overlaps;
+}

@@ -59,7 +59,8 @@ static inline double supply(struct walk *walk, double bytes, unsigned level, dou
 {
     const struct pm_path *path = &walk->team->paths[level];
     double link_s_per_byte = path->read_s_per_byte * pm_link_share(walk, level);
-    wait_s_per_byte = pm_max(wait_s_per_byte, path->streamed_s_per_byte);
+    wait_s_per_byte =
+        pm_max(wait_s_per_byte, path->streamed_s_per_byte * pm_streams_share(walk, level));
     walk->idle_s += bytes * pm_max(0, wait_s_per_byte - link_s_per_byte);
     double seconds = bytes * pm_max(wait_s_per_byte, link_s_per_byte);
     add(&walk->supply, seconds,
@@ -134,7 +135,7 @@ static void queue_stores(struct walk *walk, double bytes, unsigned level)
     double queue = pm_max(1, walk->team->machine->core.window / 4.0 / walk->team->threads_per_core);
     double waits =
         pm_min(bytes / (double)walk->first_cache->line_bytes, walk->demand->stores / queue);
-    add(&walk->crowded, waits * walk->team->paths[level].latency_s, PM_LIMIT_LATENCY, level);
+    add(&walk->queued, waits * walk->team->paths[level].latency_s, PM_LIMIT_LATENCY, level);
 }
 
 /* The lines that are found in `level`: those that cross its link and not the next. */
@@ -184,8 +185,10 @@ void pm_reads_add(struct walk *walk, const struct pm_core_time *core)
     unsigned memory = walk->team->machine->cache_count;
     find_foresight(walk);
     find_overlap(walk, core);
-    for (unsigned level = walk->first + 1; level <= memory; level++)
-        if (level < memory ? finds_any(&flows[level], &flows[level + 1])
-                           : pm_flow_read_bytes(&flows[level]) > 0)
+    for (unsigned level = walk->first + 1; level < memory; level++)
+        if (finds_any(&flows[level], &flows[level + 1]))
             read_from(walk, level);
+    walk->cached_s = walk->supply.seconds;
+    if (pm_flow_read_bytes(&flows[memory]) > 0)
+        read_from(walk, memory);
 }

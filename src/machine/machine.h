@@ -121,7 +121,8 @@ struct pm_memory {
     double best_ratio;            /* `best_bandwidth` over `bandwidth`, so that it scales along */
     double core_best_ratio;       /* the like for one core's streaming rate; 0: `best_ratio` */
     bool overlaps;                /* as in a cache */
-    double write_weight;          /* of a written byte in `bandwidth`, where a read one counts 1 */
+    double lone_stream;  /* what one stream takes longer than two side by side, as a share */
+    double write_weight; /* of a written byte in `bandwidth`, where a read one counts 1 */
     double
         write_ratio; /* the most that a socket writes, over `bandwidth`; 0: no limit of its own */
     /* For one core: write-backs (0: the socket's rate) and streaming stores (0: as fast as reads),

@@ -128,6 +128,7 @@ static const struct pm_figure_row cache[] = {
     RATE("shared_bandwidth", shared_bandwidth, "unlimited", "unlimited"),
     FLAG("overlaps", overlaps, "no"),
     NUMBER("duplex", duplex, 0, 1, "1"),
+
     NUMBER("misses_in_flight", misses_in_flight, 1, 4096, NEEDED),
     NUMBER("strided_in_flight", strided_in_flight, 0, 4096, "0"),
     NUMBER("set_in_flight", set_in_flight, 0, 4096, "0"),
@@ -177,6 +178,7 @@ static const struct pm_figure_row memory[] = {
         1, 1000, "same"),
     ROW(write_ratio, PM_STORE_DOUBLE, "unlimited", "write_ratio", PM_FIELD_NUMBER, PM_UNIT_NONE,
         0.01, 100, "unlimited"),
+    NUMBER("lone_stream", lone_stream, 0, 0.25, "0"),
     NUMBER("write_weight", write_weight, 0.01, 16, "1"),
     RATE("store_bandwidth", store_bandwidth, "same", "same"),
     NUMBER("duplex", duplex, 0, 1, "0"),

@@ -1,4 +1,5 @@
 #include "cost/cost.h"
+#include "cost/parts.h"
 #include "cost/plain.h"
 
 enum { L2 = 1, L3, MEMORY };
@@ -78,9 +79,41 @@ TEST(links_overlap_or_add_up)
     assert_cost(plain_team("", 1), line_from(L3, PM_STREAMED, false), 4, "L3 bandwidth");
     assert_cost(plain_team("machine.L2.overlaps=no machine.L3.overlaps=no", 1),
                 line_from(L3, PM_STREAMED, false), 1 + 2 + 4, "L3 bandwidth");
-    assert_cost(plain_team("", 1), line_from(L2, PM_STREAMED, true), 2, "L2 bandwidth");
+    assert_cost(
+        plain_team("machine.L1.bandwidth=128B/cycle machine.L1.store_bandwidth=64B/cycle", 1),
+        line_from(L2, PM_STREAMED, true), 2, "L2 bandwidth");
     assert_cost(plain_team("machine.L2.duplex=0.25", 1), line_from(L2, PM_STREAMED, true), 3.5,
                 "L2 bandwidth");
+}
+
+TEST(a_dirty_line_leaves_l1_as_a_load_does)
+{
+    struct pm_demand demand = line_from(L2, PM_STREAMED, true);
+    demand.load_bytes = 192;
+    assert_cost(plain_team("", 1), demand, 3 + 1, "load and store ports");
+}
+
+TEST(a_lone_stream_is_slower_and_hides_no_write_backs_behind_its_hits)
+{
+    struct pm_team team =
+        plain_team("machine.memory.lone_stream=0.2 machine.memory.bandwidth=1000GB/s "
+                   "machine.memory.store_bandwidth=1GB/s",
+                   1);
+    struct pm_demand demand = { .streams = 2 };
+    double crossing[PM_MAX_LEVELS] = { 1, 1, 1, 1 };
+    pm_demand_read(&demand, &team, 64, crossing, PM_STREAMED);
+    double two_s = pm_cost_of(&team, &demand).seconds;
+    demand.streams = 1;
+    assert_close(pm_cost_of(&team, &demand).seconds, 1.2 * two_s, 1e-9);
+    demand.streams = 8;
+    assert_close(pm_cost_of(&team, &demand).seconds, 0.9 * two_s, 1e-9);
+
+    demand = (struct pm_demand){ .streams = 2 };
+    crossing[MEMORY] = 0.5;
+    pm_demand_update(&demand, &team, 64, crossing, PM_STREAMED);
+    assert_close(pm_cost_of(&team, &demand).seconds, 32e-9, 1e-9);
+    demand.streams = 1; /* half a line from L3, at 4 cycles a line */
+    assert_close(pm_cost_of(&team, &demand).seconds, 32e-9 + 2 * team.cycle_s, 1e-9);
 }
 
 TEST(a_shorter_direction_hides_better)
@@ -149,8 +182,10 @@ TEST(lines_in_few_sets_wait_for_each_other)
 {
     struct pm_demand demand = line_from(L3, PM_SCATTERED, false);
     demand.sets = 2;
-    assert_cost(plain_team("", 1), demand, 4, "L3 bandwidth");
-    assert_cost(plain_team("machine.L1.set_in_flight=2", 1), demand, 40.0 / 4, "L3 latency");
+    /* 40 cycles of latency over the lines in flight, beside the 4 of the link. */
+    assert_cost(plain_team("", 1), demand, pm_overlapped(4, 40.0 / 16, 0.8), "L3 bandwidth");
+    assert_cost(plain_team("machine.L1.set_in_flight=2", 1), demand,
+                pm_overlapped(4, 40.0 / 4, 0.8), "L3 latency");
 }
 
 TEST(streams_beyond_the_prefetcher_are_scattered)
@@ -182,7 +217,7 @@ TEST(a_socket_may_write_less_than_it_reads)
 TEST(l2_may_stream_faster_past_the_first_tlb)
 {
     struct pm_team team = plain_team("machine.L2.paging_ratio=1.25", 1);
-    struct pm_demand demand = line_from(L2, PM_STREAMED, true);
+    struct pm_demand demand = line_from(L2, PM_STREAMED, false);
     assert_cost(team, demand, 2, "L2 bandwidth");
     demand.tlb_misses[0] = 1.0 / 64;
     assert_cost(team, demand, hypot(1.6, 2.0 / 64), "L2 bandwidth");

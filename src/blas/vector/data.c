@@ -78,7 +78,8 @@ static void add_lines(const struct pm_vector_plan *plan, unsigned index,
         demand->stream_starts += starts * part->crossing[1];
 }
 
-/* A prefetcher runs on past the end of each row, and what it brings crowds the last cache too. */
+/* A prefetcher runs on past the end of each row, and what it brings crowds the last cache too:
+ * on average half its distance, unless other threads want those lines. */
 static void add_overrun(const struct pm_vector_plan *plan, double other_bytes,
                         struct pm_operand_part *part)
 {
@@ -86,15 +87,30 @@ static void add_overrun(const struct pm_vector_plan *plan, double other_bytes,
     unsigned memory = machine->cache_count;
     const struct pm_cache *cache = &machine->caches[memory > 1];
     if (memory < 3 || cache->prefetch != PM_STREAM_PREFETCH || part->rows.count <= 1 ||
-        pattern_of(plan, part->rows) != PM_STREAMED)
+        pattern_of(plan, part->rows) != PM_STREAMED || plan->walk.splits_rows)
         return;
     struct pm_rows rows = part->rows;
     double ahead_bytes = (double)(cache->prefetch_distance * cache->line_bytes);
     rows.row_bytes =
-        pm_min(rows.row_bytes + pm_min(ahead_bytes, rows.row_bytes), (double)rows.stride_bytes);
+        pm_min(rows.row_bytes + pm_min(ahead_bytes, rows.row_bytes) / 2, (double)rows.stride_bytes);
     double crossing[PM_MAX_LEVELS];
     pm_rows_crossing(&plan->room, rows, other_bytes, crossing);
     part->crossing[memory] = pm_min(crossing[memory], part->crossing[memory - 1]);
+}
+
+/* A prefetcher also runs on into the next core's part. If that is written and still in its cache,
+ * the lines go there and back. */
+static void add_borders(const struct pm_vector_plan *plan, const struct pm_operand_part *part,
+                        struct pm_demand *demand)
+{
+    const struct pm_machine *machine = plan->team.machine;
+    if (plan->team.cores == 1 || machine->cache_count < 2 || plan->cold ||
+        machine->caches[1].prefetch != PM_STREAM_PREFETCH)
+        return;
+    const struct pm_cache *cache = &machine->caches[1];
+    double share = part->crossing[1] - part->crossing[2];
+    double ahead_bytes = (double)(cache->prefetch_distance * cache->line_bytes);
+    demand->foreign_bytes += share * 2 * pm_min(ahead_bytes, part->bytes);
 }
 
 static double team_ratio(const struct pm_vector_plan *plan)
@@ -134,6 +150,8 @@ void pm_vector_data_of(const struct pm_vector_plan *plan, struct pm_vector_data 
             pm_rows_crossing(room, part->rows, data->bytes - part->bytes, part->crossing);
             add_overrun(plan, data->bytes - part->bytes, part);
             add_lines(plan, i, part, demand);
+            if (plan->operands[i].written)
+                add_borders(plan, part, demand);
         }
     }
 }

@@ -22,7 +22,11 @@ static bool try_threads(const struct pm_machine *machine, const struct pm_worklo
     struct pm_demand once = { 0 };
     pm_vector_data_of(plan, &trial->data, &once);
     (plan->routine->level == 2 ? pm_level2_steps : pm_level1_steps)(plan, &once, &trial->steps);
-    trial->start = pm_cost_of(&plan->team, &(struct pm_demand){ .calls = 1, .forks = 1 });
+    struct pm_demand start = { .calls = 1, .forks = 1 };
+    /* A thread takes back the line for its result, and another reads it. */
+    if (plan->team.cores > 1 && pm_vector_reduces(plan->routine->id))
+        start.serial_cycles = 2 * pm_cycles(machine->interconnect.latency, plan->team.clock_hz);
+    trial->start = pm_cost_of(&plan->team, &start);
     double loops_s = 0;
     for (unsigned i = 0; i < trial->steps.count; i++) {
         trial->costs[i] = pm_cost_of(&plan->team, &trial->steps.steps[i].demand);

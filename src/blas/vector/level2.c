@@ -110,7 +110,10 @@ static struct pm_demand *add_step(const struct pm_vector_plan *plan, const char 
         demand->branch_misses += groups * missed;
         demand->blind_starts = demand->stream_starts * missed;
     }
-    demand->streams = columns.fused + walk->along_count;
+    double beside_bytes =
+        (columns.fused + walk->along_count) * columns.length * plan->element_bytes;
+    bool along_stays = beside_bytes <= pm_room_usable_bytes(&plan->room, 0);
+    demand->streams = columns.fused + (along_stays ? 0 : walk->along_count);
     add_accesses(plan, columns, vectors, demand);
     if (walk->sums)
         add_sums(plan, columns, vectors, demand);

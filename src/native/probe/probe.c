@@ -3,7 +3,7 @@
 #include "machine/file.h"
 #include "native/measure/clock.h"
 #include "native/measure/computer.h"
-#include "native/measure/pin.h"
+
 #include "native/measure/visits.h"
 #include "native/probe/peak.h"
 
@@ -14,18 +14,9 @@
 /* Above this noise the figures are not worth keeping. */
 static const double most_noise = 0.1;
 
-static bool time_clock(struct pm_probe *probe, struct pm_error *error)
-{
-    struct pm_subject subject = { .loop = pm_peak_loop_of(probe->isa).loop };
-    if (!pm_probe_time(probe, &subject, 1, 1, 0, error))
-        return false;
-    pm_probe_settle_clock(probe);
-    return true;
-}
-
 /* All that depends on where the cores lie comes last and takes little time, so that it describes
  * one placement and can be made again. */
-enum { TEAM = 5, STEPS = 8, CLOCK = STEPS };
+enum { TEAM = 5, STEPS = 8, AGAIN = STEPS };
 
 static const struct step {
     const char *doing;
@@ -37,10 +28,10 @@ static const struct step {
     { "probing dividers", pm_probe_divider, 1.5, 0.25 },
     { "probing caches and memory", pm_probe_memory, 25, 3.7 },
     { "probing the core again", pm_probe_core, 2, 0.4 },
-    [TEAM] = { "probing threads", pm_probe_threads, 1.5, 0.4 },
-    { "probing schedules", pm_probe_dispatch, 1, 0.3 },
-    { "probing what the cores share", pm_probe_sharing, 2.5, 0.5 },
-    [CLOCK] = { "probing the clock", time_clock, 0.5, 0.2 },
+    [TEAM] = { "probing threads", pm_probe_threads, 1, 0.4 },
+    { "probing schedules", pm_probe_dispatch, 0.7, 0.3 },
+    { "probing what the cores share", pm_probe_sharing, 1.8, 0.5 },
+    [AGAIN] = { "probing the last cache and memory", pm_probe_memory_again, 3, 1 },
 };
 
 /* Arm systems often leave these out, and then give the line size in a register. */
@@ -197,30 +188,12 @@ bool pm_probe_run(struct pm_probe *probe, struct pm_error *error)
     return finish(probe, done, error);
 }
 
-static bool cores_moved(const struct pm_machine *machine, bool *moved, struct pm_error *error)
-{
-    *moved = false;
-    if (pm_machine_cores(machine) < 2)
-        return true;
-    if (!pm_pin_team(2, PM_BALANCED, error))
-        return false;
-    double hops_s[9];
-    for (size_t i = 0; i < PM_COUNT(hops_s); i++)
-        hops_s[i] = pm_reference_hop_s(2, 16);
-    pm_pin_release();
-    *moved = pm_reference_hops_differ(pm_quantile(hops_s, PM_COUNT(hops_s), 0.25),
-                                      pm_seconds(machine->interconnect.latency, machine->clock_hz));
-    return true;
-}
-
 bool pm_probe_update(struct pm_probe *probe, struct pm_error *error)
 {
-    const struct pm_machine *machine = &probe->machine;
-    struct pm_probe_run run = { .all_cores_share =
-                                    machine->clock_hz / pm_turbo_clock_hz(machine, 1),
-                                .patience_s = 1 };
+    struct pm_probe_run run = { .all_cores_share = 1, .patience_s = 1, .last_share = 0.45 };
     probe->run = &run;
-    bool done = cores_moved(machine, &probe->moved, error) &&
-                run_steps(probe, probe->moved ? TEAM : CLOCK, CLOCK + 1, error);
+    bool done = run_step(probe, &steps[AGAIN], error) && run_steps(probe, TEAM, STEPS, error);
+    if (done)
+        pm_probe_settle_clock(probe);
     return finish(probe, done, error);
 }

@@ -28,7 +28,7 @@ struct pm_probe {
     struct pm_stair stairs[PM_MAX_STAIRS];
     const char *warnings[PM_MAX_PROBE_WARNINGS];
     double noise; /* the median over everything timed */
-    bool moved;   /* an update found that the cores had */
+
     /* For the step that is running: */
     double step_seconds; /* what it may take, set-up included */
     struct pm_probe_run *run;
@@ -38,8 +38,7 @@ struct pm_probe {
 bool pm_probe_run(struct pm_probe *probe, struct pm_error *error);
 
 /* Brings `probe->machine`, an earlier result for this computer, up to date with what changes on a
- * guest: the clock, in a fraction of a second, and if the cores have moved, all that is measured on
- * several of them. */
+ * shared one: the clock, the last cache, memory, and all that is measured on several cores. */
 bool pm_probe_update(struct pm_probe *probe, struct pm_error *error);
 
 /* The steps, in order. Each fills its figures of `probe->machine` and finds the earlier ones there,
@@ -48,6 +47,7 @@ bool pm_probe_update(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_core(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_divider(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_memory(struct pm_probe *probe, struct pm_error *error);
+bool pm_probe_memory_again(struct pm_probe *probe, struct pm_error *error); /* only in an update */
 bool pm_probe_threads(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_dispatch(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_sharing(struct pm_probe *probe, struct pm_error *error);

@@ -1,23 +1,42 @@
 /* The probe's step for what threads cost each other: the clock with all cores busy, OpenMP's fork
  * and barrier, and the way from one core's cache to another's. */
+#include "native/measure/buffer.h"
 #include "native/measure/clock.h"
 #include "native/measure/reference.h"
 #include "native/probe/peak.h"
 #include "native/probe/run.h"
 
 #include <math.h>
+#include <omp.h>
+#include <string.h>
 
 struct team {
     unsigned threads;
     struct pm_peak_loop peak;
+    char *memory; /* four times `swept_bytes` for each thread */
+    size_t swept_bytes;
 };
+
+/* A region's own work pushes the runtime's data out of L1, so each of these does that too. */
+static void sweep(const struct team *team, unsigned thread)
+{
+    const char *first = team->memory + (size_t)thread * 4 * team->swept_bytes;
+    for (const char *line = first; line < first + team->swept_bytes; line += 64)
+        (void)*(const volatile char *)line;
+}
+
+static void sweeps(void *state, uint64_t calls)
+{
+    for (uint64_t call = 0; call < calls; call++)
+        sweep(state, 0);
+}
 
 static void forks(void *state, uint64_t calls)
 {
     const struct team *team = state;
     for (uint64_t call = 0; call < calls; call++) {
 #pragma omp parallel num_threads(team->threads)
-        pm_keep(team);
+        sweep(team, (unsigned)omp_get_thread_num());
     }
 }
 
@@ -51,7 +70,7 @@ static bool hops(void *state, uint64_t calls, double *seconds, struct pm_error *
     return true;
 }
 
-enum { FORK, BARRIER, WIDE_FORK, WIDE_BARRIER, NEAR, FAR, PAIR_SUBJECTS };
+enum { SWEEP, FORK, BARRIER, WIDE_FORK, WIDE_BARRIER, NEAR, FAR, PAIR_SUBJECTS };
 
 static struct pm_quantity in_seconds(double seconds)
 {
@@ -62,9 +81,9 @@ static void fill_openmp(struct pm_probe *probe, const struct pm_subject *subject
 {
     struct pm_openmp *openmp = &probe->machine.openmp;
     double fork = subjects[FORK].timing.seconds, barrier = subjects[BARRIER].timing.seconds;
-    openmp->fork = in_seconds(fork);
+    openmp->fork = in_seconds(fmax(barrier, fork - subjects[SWEEP].timing.seconds));
     openmp->barrier = in_seconds(barrier);
-    pm_probe_cite(probe, "openmp", "measured: empty regions and barriers");
+    pm_probe_cite(probe, "openmp", "measured: regions that only sweep L1, and barriers");
     if (cores > 2) {
         double added = subjects[WIDE_FORK].timing.seconds - fork +
                        subjects[WIDE_BARRIER].timing.seconds - barrier;
@@ -75,10 +94,19 @@ static void fill_openmp(struct pm_probe *probe, const struct pm_subject *subject
     }
 }
 
-static bool time_pairs(struct pm_probe *probe, unsigned cores, struct pm_error *error)
+static bool time_pairs(struct pm_probe *probe, unsigned cores, struct pm_arena *arena,
+                       struct pm_error *error)
 {
-    struct team pair = { .threads = 2 }, all = { .threads = cores };
+    struct team pair = { .threads = 2, .swept_bytes = 2 * probe->machine.caches[0].size_bytes };
+    size_t bytes = (size_t)cores * 4 * pair.swept_bytes;
+    pair.memory = pm_buffer_alloc(arena, bytes, 0, error);
+    if (!pair.memory)
+        return false;
+    memset(pair.memory, 1, bytes);
+    struct team all = pair;
+    all.threads = cores;
     struct pm_subject subjects[PAIR_SUBJECTS] = {
+        [SWEEP] = { .loop = sweeps, .state = &pair },
         [FORK] = { .loop = forks, .state = &pair, .threads = 2 },
         [BARRIER] = { .loop = barriers, .state = &pair, .threads = 2 },
         [WIDE_FORK] = { .loop = forks, .state = &all, .threads = cores },
@@ -127,6 +155,9 @@ bool pm_probe_threads(struct pm_probe *probe, struct pm_error *error)
     unsigned cores = pm_machine_cores(&probe->machine);
     if (pm_machine_threads(&probe->machine) < 2)
         return true;
-    return time_pairs(probe, cores < 2 ? 2 : cores, error) &&
-           (cores < 2 || time_scaling(probe, cores, error));
+    struct pm_arena arena = { 0 };
+    bool done = time_pairs(probe, cores < 2 ? 2 : cores, &arena, error) &&
+                (cores < 2 || time_scaling(probe, cores, error));
+    pm_arena_free(&arena);
+    return done;
 }

@@ -1,6 +1,7 @@
 /* Timing cases on this computer, a batch of open jobs at a time. */
 #include "native/validate/validate.h"
 
+#include "native/library/recognise.h"
 #include "native/measure/buffer.h"
 #include "native/measure/computer.h"
 #include "native/probe/peak.h"
@@ -35,7 +36,13 @@ static bool take_case(const struct campaign *campaign, size_t index, struct pm_a
                       struct pm_scenario *scenario, struct pm_error *error)
 {
     *scenario = campaign->scenarios[campaign->grid ? 0 : index];
-    return !campaign->grid || pm_grid_apply(campaign->grid, index, scenario, arena, error);
+    if (!campaign->grid)
+        return true;
+    if (!pm_grid_apply(campaign->grid, index, scenario, arena, error))
+        return false;
+    if (campaign->validation.run.library)
+        pm_library_recognise(campaign->validation.run.library, scenario);
+    return true;
 }
 
 /* So that a bad last case does not waste the time spent on the others. */

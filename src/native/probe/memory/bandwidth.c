@@ -1,19 +1,40 @@
 /* Timing the vector loops on working sets from L1 to memory. */
+#include "native/probe/memory/fit.h"
 #include "native/probe/memory/rates.h"
 #include "native/probe/memory/trials.h"
 
-static void add_stairs(struct pm_trials *list, struct pm_rates *rates)
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+/* The sizes of the chains, the whole buffer, and more just beyond each private cache, whose way of
+ * overflowing shows only there. */
+static void choose_sizes(const struct pm_memory_probe *run, struct pm_curve *curve)
 {
-    const struct pm_curve *latencies = &list->run->latencies;
-    pm_move *const moves[] = { [PM_READS] = list->run->moves->read, [PM_WRITES] = list->run->moves->write };
-    for (size_t i = 0; i <= latencies->count; i++)
+    *curve = run->latencies;
+    curve->sizes[curve->count++] = (double)run->bytes;
+    for (unsigned level = 0; level < 2 && level + 1 < run->machine->cache_count; level++)
+        for (int eighths = 7; eighths <= 11 && curve->count < PM_MAX_POINTS; eighths += 2)
+            curve->sizes[curve->count++] =
+                (double)run->machine->caches[level].size_bytes * eighths / 8;
+    gsl_sort(curve->sizes, 1, curve->count);
+}
+
+/* The reading curve has its sizes. */
+static void add_stairs(struct pm_trials *list, struct pm_curve curves[PM_CURVES])
+{
+    const struct pm_memory_probe *run = list->run;
+    curves[PM_WRITES] = curves[PM_READS];
+    curves[PM_WRITES].written_share = 1;
+    for (size_t i = 0; i < curves[PM_READS].count; i++)
         for (unsigned kind = 0; kind < PM_CURVES; kind++) {
-            struct pm_curve *curve = &rates->curves[kind];
-            curve->sizes[i] = i < latencies->count ? latencies->sizes[i] : (double)list->run->bytes;
-            curve->written_share = kind == PM_WRITES;
-            struct pm_move_trial *trial = pm_trials_add(list, moves[kind], curve->sizes[i], 1, &curve->times[curve->count++]);
+            struct pm_curve *curve = &curves[kind];
+            pm_move *writing = pm_curve_updates(run->machine, curve->sizes[i]) ? run->moves->update
+                                                                               : run->moves->write;
+            struct pm_move_trial *trial =
+                pm_trials_add(list, kind == PM_READS ? run->moves->read : writing, curve->sizes[i],
+                              1, &curve->times[i]);
             /* Each has its own pages, so that no one lucky or unlucky draw shapes the curve. */
-            if (6 * trial->bytes <= list->run->bytes)
+            if (6 * trial->bytes <= run->bytes)
                 trial->memory += (2 + 3 * kind) * trial->bytes;
         }
 }
@@ -38,6 +59,7 @@ static void add_levels(struct pm_trials *list, struct pm_rates *rates)
         pm_trials_add(list, moves->bypass, all / 2, 1, &rates->bypass);
         pm_trials_add(list, moves->bypass_mix, all, 1, &rates->bypass_mix);
     }
+    pm_trials_add_pattern(list, moves->read_streams, 1, 1, &rates->lone_stream);
     for (unsigned i = 0; i < PM_STREAM_COUNTS; i++)
         pm_trials_add_pattern(list, moves->read_streams, 4U << i, 1, &rates->streams[i]);
     pm_trials_add_pattern(list, moves->read_runs, PM_SHORT_RUN_BYTES, 1, &rates->short_runs);
@@ -61,26 +83,48 @@ static void cite_level(struct pm_probe *probe, const char *level)
     };
     pm_probe_cite(probe, level, "measured: chains of loads, and vector loads and stores");
     for (size_t i = 0; i < PM_COUNT(others); i++)
- pm_probe_cite_level(probe, level, others[i][0], others[i][1]);
+        pm_probe_cite_level(probe, level, others[i][0], others[i][1]);
 }
 
 bool pm_probe_bandwidths(struct pm_memory_probe *run, struct pm_error *error)
 {
     struct pm_probe *probe = run->probe;
     struct pm_rates rates = { .page_bytes = (double)run->page_bytes,
-                              
+
                               .scattered_lines = run->scattered_lines };
     struct pm_trials list = { .run = run };
-    add_stairs(&list, &rates);
+    choose_sizes(run, &rates.curves[PM_READS]);
+    add_stairs(&list, rates.curves);
     add_levels(&list, &rates);
     if (!pm_trials_time(&list, probe->quick ? 0.3 : 0.58, error))
- return false;
+        return false;
     pm_rates_record(&rates, run->machine);
     run->memory_s_per_byte =
         pm_curve_memory(&rates.curves[PM_READS], run->machine, rates.page_bytes);
     for (size_t i = 0; i < probe->stair_count; i++)
-        probe->stairs[i].bytes_per_second = 1 / rates.curves[PM_READS].times[i];
+        probe->stairs[i].bytes_per_second =
+            1 / pm_curve_at(&rates.curves[PM_READS], probe->stairs[i].size_bytes);
     for (unsigned level = 0; level <= run->machine->cache_count; level++)
         cite_level(probe, pm_level_name(run->machine, level));
+    return true;
+}
+
+bool pm_probe_bandwidths_again(struct pm_memory_probe *run, struct pm_error *error)
+{
+    struct pm_machine *machine = run->machine;
+    unsigned last = machine->cache_count - 1;
+    double from = pm_curve_plateau_bytes(machine, last) / 1.5;
+    double to = 2.5 * machine->caches[last].usable * (double)machine->caches[last].size_bytes;
+    struct pm_curve curves[PM_CURVES] = { 0 }, *reads = &curves[PM_READS];
+    for (size_t bytes = 4096; bytes < run->bytes; bytes = pm_curve_next_size(bytes))
+        if ((double)bytes >= from && (double)bytes <= fmax(to, 4 * from))
+            reads->sizes[reads->count++] = (double)bytes;
+    reads->sizes[reads->count++] = (double)run->bytes;
+    struct pm_trials list = { .run = run };
+    add_stairs(&list, curves);
+    if (!pm_trials_time(&list, 0.7, error))
+        return false;
+    pm_fit_again(curves, (double)run->page_bytes, machine);
+    run->memory_s_per_byte = pm_curve_memory(reads, machine, (double)run->page_bytes);
     return true;
 }

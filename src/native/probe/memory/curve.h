@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { PM_MAX_POINTS = 48 };
+enum { PM_MAX_POINTS = 56 };
 
 /* A time for each of some rising sizes. */
 struct pm_curve {
@@ -13,6 +13,14 @@ struct pm_curve {
     double written_share; /* of the data that was walked */
     double sizes[PM_MAX_POINTS], times[PM_MAX_POINTS];
 };
+
+enum pm_curve_kind { PM_READS, PM_WRITES, PM_CURVES };
+
+/* Beyond L1 the writing loop loads its lines too, as a core may fetch none that it overwrites. */
+static inline bool pm_curve_updates(const struct pm_machine *machine, double bytes)
+{
+    return bytes > (double)machine->caches[0].size_bytes;
+}
 
 /* 2, 3, 4, 6, 8, 12 and so on. */
 static inline size_t pm_curve_next_size(size_t size)
@@ -41,11 +49,6 @@ double pm_curve_first_reach_bytes(const struct pm_machine *machine, double page_
 /* The time from memory alone: the last point's, less the part that the last cache still served. */
 double pm_curve_memory(const struct pm_curve *curve, const struct pm_machine *machine,
                        double page_bytes);
-
-/* Sets `usable`, `spread`, `kept` and `dirty_weight` of cache `level`, so that the miss shares of
- * reuse/room.h follow the curves from that level's plateau to the next. */
-void pm_curve_fit_cache(const struct pm_curve *reads, const struct pm_curve *writes,
-                        double page_bytes, unsigned level, struct pm_machine *machine);
 
 /* The size at which a curve of shares passes 1/2, by interpolation; 0 if it never does. */
 double pm_curve_half_way(const struct pm_curve *shares);

@@ -14,7 +14,7 @@ INLINE vector touch(const char *at)
     return *(const volatile vector *)at;
 }
 
-enum move { READ, READ_THRICE, WRITE, MIX, BYPASS, BYPASS_MIX };
+enum move { READ, READ_THRICE, WRITE, UPDATE, MIX, BYPASS, BYPASS_MIX };
 
 /* Every loop walks the two halves side by side, as most real ones have more than one stream. */
 INLINE void walk_halves(enum move move, char *memory, size_t bytes)
@@ -24,7 +24,10 @@ INLINE void walk_halves(enum move move, char *memory, size_t bytes)
             char *first = pass + i * VECTOR_BYTES, *second = first + bytes / 2;
             if (move == READ_THRICE)
                 touch(first), touch(second), touch(first), touch(second);
-            if (move == WRITE)
+            if (move == UPDATE)
+                *(volatile vector *)first = touch(first),
+                                  *(volatile vector *)second = touch(second);
+            else if (move == WRITE)
                 *(volatile vector *)first = FILLER;
             else if (move == BYPASS)
                 store_bypassing(first, FILLER);
@@ -49,6 +52,7 @@ INLINE void walk_halves(enum move move, char *memory, size_t bytes)
 MOVE(read_once, READ)
 MOVE(read_thrice, READ_THRICE)
 MOVE(write_once, WRITE)
+MOVE(update, UPDATE)
 MOVE(mix, MIX)
 MOVE(bypass, BYPASS)
 MOVE(bypass_mix, BYPASS_MIX)
@@ -63,6 +67,12 @@ INLINE void touch_line(const char *line)
  * turns, as a prefetcher may tell streams apart by the instruction that asks. */
 static size_t read_streams(const char *memory, size_t bytes, size_t streams)
 {
+    if (streams == 1) {
+        for (const char *pass = memory; pass < memory + bytes; pass += PASS_BYTES)
+            foreach (i, PASS_BYTES / VECTOR_BYTES)
+                touch(pass + i * VECTOR_BYTES);
+        return bytes;
+    }
     size_t part = ((bytes / streams / LINE_BYTES - 1) | 1) * LINE_BYTES;
     for (const char *line = memory; line < memory + part; line += LINE_BYTES)
         for (size_t stream = 0; stream < streams; stream += 4)
@@ -98,6 +108,7 @@ const struct pm_moves PM_ISA_SYMBOL(pm_moves) = {
     .read = read_once,
     .read_thrice = read_thrice,
     .write = write_once,
+    .update = update,
     .mix = mix,
     .bypass = CAN_BYPASS ? bypass : NULL,
     .bypass_mix = CAN_BYPASS ? bypass_mix : NULL,

@@ -4,7 +4,7 @@ libtools_a_SOURCES += src/native/probe/memory/bandwidth.c src/native/probe/memor
 	src/native/probe/memory/curve.h src/native/probe/memory/kernels.h \
 	src/native/probe/memory/latency.c src/native/probe/memory/memory.c \
 	src/native/probe/memory/rates.c src/native/probe/memory/rates.h \
-	src/native/probe/memory/retention.c \
+	src/native/probe/memory/retention.c src/native/probe/memory/fit.c src/native/probe/memory/fit.h \
 	src/native/probe/memory/steps.h src/native/probe/memory/shared.c \
 	src/native/probe/memory/trials.c src/native/probe/memory/trials.h src/native/probe/memory/tlb.c
 

@@ -52,10 +52,13 @@ static size_t buffer_bytes(const struct pm_probe *probe)
 }
 
 /* Each core touches first the part that it will read when all read together. */
-bool pm_memory_probe_open(struct pm_memory_probe *run, struct pm_probe *probe, struct pm_error *error)
+bool pm_memory_probe_open(struct pm_memory_probe *run, struct pm_probe *probe,
+                          struct pm_error *error)
 {
-    *run = (struct pm_memory_probe){ .probe = probe, .machine = &probe->machine,
-    .moves = pm_moves_table[probe->isa->index], .cores = probe->machine.cores };
+    *run = (struct pm_memory_probe){ .probe = probe,
+                                     .machine = &probe->machine,
+                                     .moves = pm_moves_table[probe->isa->index],
+                                     .cores = probe->machine.cores };
     run->bytes = buffer_bytes(run->probe);
     run->page_bytes = pm_huge_page_bytes();
     if (run->page_bytes == 0 || run->page_bytes > run->bytes / 16)
@@ -84,7 +87,19 @@ bool pm_probe_memory(struct pm_probe *probe, struct pm_error *error)
     struct pm_memory_probe run;
     bool done = pm_memory_probe_open(&run, probe, error) && pm_probe_latencies(&run, error) &&
                 pm_probe_tlbs(&run, error) && pm_probe_bandwidths(&run, error) &&
-                pm_probe_retention(&run, error);
-pm_arena_free(&run.arena);
+                pm_probe_retention(&run, 0.07, error);
+    pm_arena_free(&run.arena);
+    return done;
+}
+
+/* A cache that is no further out than L2 is the core's own, and does not change. */
+bool pm_probe_memory_again(struct pm_probe *probe, struct pm_error *error)
+{
+    if (probe->machine.cache_count < 3)
+        return true;
+    struct pm_memory_probe run;
+    bool done = pm_memory_probe_open(&run, probe, error) &&
+                pm_probe_bandwidths_again(&run, error) && pm_probe_retention(&run, 0.2, error);
+    pm_arena_free(&run.arena);
     return done;
 }

@@ -1,6 +1,7 @@
 #include "native/probe/memory/rates.h"
 
 #include "base/arithmetic.h"
+#include "native/probe/memory/fit.h"
 #include "native/probe/memory/steps.h"
 #include "reuse/room.h"
 
@@ -21,7 +22,9 @@ static struct level level_of(const struct pm_rates *rates, const struct pm_machi
 {
     const struct pm_curve *reads = &rates->curves[PM_READS], *writes = &rates->curves[PM_WRITES];
     if (level < machine->cache_count)
-        return (struct level){ pm_curve_wide_plateau(reads, machine, level), pm_curve_wide_plateau(writes, machine, level), 2 * rates->mixes[level] };
+        return (struct level){ pm_curve_wide_plateau(reads, machine, level),
+                               pm_curve_wide_plateau(writes, machine, level),
+                               2 * rates->mixes[level] };
     double read = pm_curve_memory(reads, machine, rates->page_bytes);
     return (struct level){ read, pm_curve_memory(writes, machine, rates->page_bytes),
                            2 * rates->mixes[level] * read / reads->times[reads->count - 1] };
@@ -78,6 +81,7 @@ static double blocking_time(const struct pm_rates *rates, const struct pm_machin
 static void record_caches(const struct pm_rates *rates, struct pm_machine *machine, double *writing)
 {
     double nearer_bytes = 0, blocking = blocking_time(rates, machine);
+
     for (unsigned level = 0; level < machine->cache_count; level++) {
         struct pm_cache *cache = &machine->caches[level];
         struct level times = level_of(rates, machine, level);
@@ -142,6 +146,10 @@ static void record_memory(const struct pm_rates *rates, struct pm_machine *machi
     double top = reads->times[reads->count - 1], fastest = top;
     record_in_flight(rates, machine, times.read);
     memory->overlaps = true;
+    memory->bandwidth.number = 0; /* no limit, until all the cores are timed */
+    /* By least squares: one stream takes this share longer, and four half of it less. */
+    double lone = (rates->lone_stream / top - 1 + (1 - rates->streams[0] / top) / 2) / 1.25;
+    memory->lone_stream = round(50 * pm_clamp(lone, 0, 0.25)) / 50;
     memory->store_bandwidth =
         pm_level_rate(machine, level, write_back_time(times, &writing, &memory->duplex));
     if (rates->bypass > 0) {
@@ -151,7 +159,7 @@ static void record_memory(const struct pm_rates *rates, struct pm_machine *machi
     for (unsigned i = 0; i < PM_STREAM_COUNTS; i++)
         fastest = pm_min(fastest, rates->streams[i]);
     memory->core_best_ratio = pm_probe_round(shared_margin * top / fastest);
-    }
+}
 
 /* L2's rate just beyond the reach of the first TLB, if that is within L2 and clearly higher. */
 static void record_paging(const struct pm_rates *rates, struct pm_machine *machine)
@@ -170,11 +178,13 @@ static void record_paging(const struct pm_rates *rates, struct pm_machine *machi
 void pm_rates_record(const struct pm_rates *rates, struct pm_machine *machine)
 {
     record_paging(rates, machine);
-    for (unsigned level = 0; level < machine->cache_count; level++)
-        pm_curve_fit_cache(&rates->curves[PM_READS], &rates->curves[PM_WRITES], rates->page_bytes, level, machine);
-    double writing = 0;
-    record_caches(rates, machine, &writing);
-    record_memory(rates, machine, writing);
+    for (int round = 0; round < 2; round++) { /* memory's rate hangs a little on the capacities */
+        double writing = 0;
+        record_caches(rates, machine, &writing);
+        record_memory(rates, machine, writing);
+        for (unsigned level = 0; level < machine->cache_count; level++)
+            pm_fit_cache(rates->curves, rates->page_bytes, level, machine);
+    }
 }
 
 /* A guest is told that its cores share the last cache, wherever the hypervisor has put them. */
@@ -211,9 +221,9 @@ void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *
     for (unsigned level = 0; level < machine->cache_count; level++) {
         struct pm_scaling scaling = rates->caches[level];
         double sharers = sharers_of(machine, level), each = scaling.all * machine->cores;
-        machine->caches[level].shared_bandwidth = sharers > 1 && each > 1.25 * scaling.one
-                                                      ? pm_level_rate(machine, level, each / sharers)
-                                                      : (struct pm_quantity){ 0 };
+        machine->caches[level].shared_bandwidth =
+            sharers > 1 && each > 1.25 * scaling.one ? pm_level_rate(machine, level, each / sharers)
+                                                     : (struct pm_quantity){ 0 };
     }
     struct pm_memory *memory = &machine->memory;
     double read = rates->reads / uncached_share(rates, machine);
@@ -223,5 +233,6 @@ void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *
     double best = pm_max(1, rates->reads / rates->streams.all);
     if (rates->is_guest) /* its cores may be moved to where they share less */
         best = pm_clamp(machine->cores * rates->reads / rates->streams.one, best, 2 * best);
-    memory->best_ratio = pm_ceil(16 * best * shared_margin) / 16; /* exact, so that it prints well */
+    memory->best_ratio =
+        pm_ceil(16 * best * shared_margin) / 16; /* exact, so that it prints well */
 }

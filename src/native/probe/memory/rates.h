@@ -5,17 +5,16 @@
 
 enum { PM_STREAM_COUNTS = 5 }; /* 4, 8, 16, 32 and 64 streams */
 enum { PM_SHORT_RUN_BYTES = 4096, PM_LONG_RUN_BYTES = 1 << 17 };
-enum { PM_READS, PM_WRITES, PM_CURVES };
 
 /* Every time is in seconds for each byte of the working set. */
 struct pm_rates {
     double page_bytes;
-    
+
     struct pm_curve curves[PM_CURVES];
     double mixes[PM_MAX_LEVELS];
-    double read_thrice;               /* in the second cache */
-    double bypass, bypass_mix;        /* 0 without streaming stores */
-    double streams[PM_STREAM_COUNTS]; /* from memory */
+    double read_thrice;                            /* in the second cache */
+    double bypass, bypass_mix;                     /* 0 without streaming stores */
+    double lone_stream, streams[PM_STREAM_COUNTS]; /* from memory */
     double short_runs, long_runs, prefetched_runs; /* from memory, for each byte read */
     double scattered_lines;                        /* in flight */
 };

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-
-
 enum { PAUSES = 7, PERIODS = 5 };
 
 struct trial {
@@ -38,7 +36,7 @@ static bool read_after_pause(void *state, uint64_t calls, double *seconds, struc
     return true;
 }
 
-bool pm_probe_retention(struct pm_memory_probe *run, struct pm_error *error)
+bool pm_probe_retention(struct pm_memory_probe *run, double share, struct pm_error *error)
 {
     struct pm_machine *machine = run->machine;
     unsigned last = machine->cache_count - 1;
@@ -50,11 +48,10 @@ bool pm_probe_retention(struct pm_memory_probe *run, struct pm_error *error)
     struct pm_curve lost = { .count = run->probe->quick ? PAUSES - 1 : PAUSES };
     for (size_t i = 0; i < lost.count; i++) {
         lost.sizes[i] = i > 0 ? ldexp(0.25e-3, (int)i) : 0;
-        trials[i] = (struct trial){ run->moves->read, run->memory,
-                                    bytes, lost.sizes[i] };
+        trials[i] = (struct trial){ run->moves->read, run->memory, bytes, lost.sizes[i] };
         subjects[i] = (struct pm_subject){ .run = read_after_pause, .state = &trials[i] };
     }
-    if (!pm_probe_time(run->probe, subjects, lost.count, 0.07, 1e-6, error))
+    if (!pm_probe_time(run->probe, subjects, lost.count, share, 1e-6, error))
         return false;
     double hit_s = subjects[0].timing.seconds, missed_s = (double)bytes * run->memory_s_per_byte;
     for (size_t i = 0; i < lost.count; i++)

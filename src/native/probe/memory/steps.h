@@ -26,7 +26,8 @@ bool pm_probe_latencies(struct pm_memory_probe *run, struct pm_error *error);
 bool pm_probe_tlbs(struct pm_memory_probe *run, struct pm_error *error);
 bool pm_probe_bandwidths(struct pm_memory_probe *run, struct pm_error *error);
 
-bool pm_probe_retention(struct pm_memory_probe *run, struct pm_error *error);
+bool pm_probe_bandwidths_again(struct pm_memory_probe *run, struct pm_error *error);
+bool pm_probe_retention(struct pm_memory_probe *run, double share, struct pm_error *error);
 
 /* pm_probe_cite for a figure of a level, such as "L2" and "size". */
 void pm_probe_cite_level(struct pm_probe *probe, const char *level, const char *figure,

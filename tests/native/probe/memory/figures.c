@@ -2,6 +2,7 @@
 #include "cost/cost.h"
 #include "cost/plain.h"
 #include "native/probe/memory/chain.h"
+#include "native/probe/memory/fit.h"
 #include "native/probe/memory/rates.h"
 #include "reuse/tlb.h"
 
@@ -45,18 +46,24 @@ static struct pm_team_rates team_rates(const struct pm_machine *truth)
     };
 }
 
-static struct pm_machine read_back(const struct pm_machine *truth)
+static void climb(const struct pm_machine *truth, struct pm_curve curves[PM_CURVES])
 {
-    struct pm_rates rates = { .page_bytes = HUGE_PAGE, .scattered_lines = 10 };
     for (unsigned kind = 0; kind < PM_CURVES; kind++) {
-        struct pm_curve *curve = &rates.curves[kind];
+        struct pm_curve *curve = &curves[kind];
         curve->written_share = kind == PM_WRITES;
         for (size_t bytes = 4096; bytes <= TOP_BYTES; bytes = pm_curve_next_size(bytes)) {
             curve->sizes[curve->count] = (double)bytes;
-            curve->times[curve->count++] =
-                s_per_byte(truth, 1, (double)bytes, kind == PM_READS, curve->written_share);
+            curve->times[curve->count++] = s_per_byte(
+                truth, 1, (double)bytes, kind == PM_READS || pm_curve_updates(truth, (double)bytes),
+                curve->written_share);
         }
     }
+}
+
+static struct pm_machine read_back(const struct pm_machine *truth)
+{
+    struct pm_rates rates = { .page_bytes = HUGE_PAGE, .scattered_lines = 10 };
+    climb(truth, rates.curves);
     for (unsigned level = 0; level <= 3; level++) {
         double bytes = level < 3 ? pm_curve_plateau_bytes(truth, level) : TOP_BYTES;
         rates.mixes[level] = s_per_byte(truth, 1, bytes, 1, 0.5);
@@ -113,6 +120,24 @@ TEST(a_machine_whose_links_add_up_is_read_back)
     assert_false(found.caches[1].overlaps);
     assert_close(found.caches[1].bandwidth.number, 32, 0.01);
     assert_same_times(truth, &found);
+}
+
+TEST(an_update_follows_a_cache_and_a_memory_that_neighbours_have_slowed)
+{
+    const struct pm_machine *truth =
+        plain_machine("machine.L3.spread=0.6 machine.L3.usable=0.6 machine.L3.bandwidth=13B/cycle "
+                      "machine.memory.latency=260ns machine.memory.store_bandwidth=4GB/s");
+    struct pm_machine found =
+        *plain_machine("machine.L3.spread=0.6 machine.memory.store_bandwidth=5GB/s "
+                       "machine.memory.core_best_ratio=1.35");
+    struct pm_curve curves[PM_CURVES] = { 0 };
+    climb(truth, curves);
+    pm_fit_again(curves, HUGE_PAGE, &found);
+    assert_close(found.caches[2].usable, 0.6, 0.04);
+    assert_close(found.caches[2].bandwidth.number, 13, 0.02);
+    assert_close(found.memory.latency.number, 260e-9, 0.02);
+    assert_close(found.memory.store_bandwidth.number, 4e9, 0.02);
+    assert_close(found.memory.core_best_ratio, 1.35 * 260 / 200, 0.02);
 }
 
 TEST(cores_are_apart_only_if_they_are_far_and_each_fills_a_cache)

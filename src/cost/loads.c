@@ -1,0 +1,36 @@
+/* How the loads of a loop and the lines that stream into L1 hold each other up. */
+#include "base/arithmetic.h"
+#include "cost/walk.h"
+
+double pm_restarted_share(const struct pm_team *team, const struct pm_demand *demand,
+                          double streamed_bytes)
+{
+    double restarts = demand->stream_starts - pm_max(1, demand->streams);
+    return pm_clamp(restarts * team->prefetchers.ramp_bytes / streamed_bytes, 0, 1);
+}
+
+/* Loads beyond one for each line wait in the load queue behind the misses. From memory their time
+ * adds, and as much again while they crowd out the core's own misses, which are about a quarter of
+ * those in flight. From a cache half of it adds, where few lines are asked for ahead: in the short
+ * runs from L2, and in a lone stream from beyond. */
+double pm_queued_load_seconds(const struct walk *walk, double load_seconds)
+{
+    const struct pm_demand *demand = walk->demand;
+    double bytes = pm_flow_read_bytes(&demand->flows[walk->first + 1]);
+    double streamed = demand->flows[walk->first + 1].read[PM_STREAMED];
+    const struct pm_machine *machine = walk->team->machine;
+    if (streamed <= 0 || load_seconds <= 0 || machine->core.in_order)
+        return 0;
+    double loaded = pm_max(demand->load_bytes,
+                           (demand->loads + demand->split_accesses) * machine->vector.bits / 8);
+    double hits = load_seconds * pm_max(0, 1 - bytes / loaded);
+    double from_memory = demand->flows[machine->cache_count].read[PM_STREAMED];
+    double memory_share = pm_min(1, 2 * from_memory / streamed);
+    double far = walk->first + 2 <= machine->cache_count
+                     ? demand->flows[walk->first + 2].read[PM_STREAMED] / streamed
+                     : 0;
+    double cache_share = (1 - far) * pm_restarted_share(walk->team, demand, streamed) +
+                         (demand->streams > 0 ? far / (demand->streams * demand->streams) : 0);
+    return memory_share * (hits + pm_min(hits, walk->steady_s / 3)) +
+           (1 - memory_share) * cache_share * hits / 2;
+}
