@@ -18,10 +18,16 @@ INLINE char *packed_row(const struct pm_pack_job *job, size_t row)
            row % job->width * job->packed.first.row_step;
 }
 
-/* To the same place in the run that is read AHEAD_BYTES later. */
-INLINE size_t distance_ahead(size_t run, size_t step)
+/* How many runs make up AHEAD_BYTES. */
+INLINE size_t runs_ahead(size_t run)
 {
-    return (AHEAD_BYTES / (run * REAL_BYTES) + 1) * step;
+    return AHEAD_BYTES / (run * REAL_BYTES) + 1;
+}
+
+/* Nothing beyond the `left` runs is prefetched: it may be another core's, or on no page at all. */
+INLINE size_t distance_ahead(size_t runs, size_t left, size_t step)
+{
+    return runs < left ? runs * step : 0;
 }
 
 INLINE void copy_vectors(char *to, const char *from, size_t vectors, size_t ahead_bytes)
@@ -49,8 +55,9 @@ INLINE void copy_run(char *to, const char *from, size_t count, size_t ahead_byte
 INLINE void deal_columns(struct pm_pack_job job, size_t vectors)
 {
     size_t width_bytes = job.width * REAL_BYTES, step = job.source.column_step;
-    size_t ahead_bytes = distance_ahead(job.rows, step);
+    size_t ahead = runs_ahead(job.rows);
     for (size_t column = 0; column < job.depth; column++) {
+        size_t ahead_bytes = distance_ahead(ahead, job.depth - column, step);
         const char *from = job.source.data + column * step;
         char *to = job.packed.first.data + column * width_bytes;
         size_t left = job.rows;
@@ -72,11 +79,12 @@ static void copy_columns(struct pm_pack_job job)
 
 static void copy_rows(struct pm_pack_job job)
 {
-    size_t step = job.source.row_step, ahead_bytes = distance_ahead(job.depth, step);
+    size_t step = job.source.row_step, ahead = runs_ahead(job.depth);
     for (size_t first = 0; first < job.rows; first += job.width) {
         char *to = packed_row(&job, first);
         for (size_t row = first; row < smaller(first + job.width, job.rows); row++) {
-            copy_run(to, job.source.data + row * step, job.depth, ahead_bytes);
+            copy_run(to, job.source.data + row * step, job.depth,
+                     distance_ahead(ahead, job.rows - row, step));
             to += job.packed.first.row_step;
         }
     }
@@ -102,8 +110,9 @@ INLINE void transpose_square(char *to, size_t to_step, const char *from, size_t 
 static void transpose_rows(struct pm_pack_job job)
 {
     size_t width_bytes = job.width * REAL_BYTES, step = job.source.row_step;
-    size_t ahead_bytes = distance_ahead(LANES * job.depth, LANES * step);
+    size_t ahead = LANES * runs_ahead(LANES * job.depth);
     for (size_t row = 0; row < job.rows; row += LANES) {
+        size_t ahead_bytes = distance_ahead(ahead, job.rows - row, step);
         const char *from = job.source.data + row * step;
         char *to = packed_row(&job, row);
         size_t rows = smaller(LANES, job.rows - row);
