@@ -6,6 +6,8 @@
 #include "native/validate/likeness.h"
 
 #include <math.h>
+#include <sys/stat.h>
+#include <time.h>
 
 /* For so long an update is as good as a new one. */
 static const double fresh_s = 15;
@@ -15,7 +17,10 @@ bool follower_open(struct follower *follower, struct pm_error *error)
     if (!pm_node_load(follower->path, &follower->arena, &follower->node, error))
         return false;
     follower->first = follower->node;
-    follower->updated_s = -INFINITY;
+    struct stat file;
+    follower->updated_s = stat(follower->path, &file) == 0
+                              ? pm_now_s() - difftime(time(NULL), file.st_mtime)
+                              : -INFINITY;
     follower->isa = pm_likeness_isa(&follower->node.host);
     return follower->isa ||
            pm_fail(error, PM_NOWHERE, "%s was not probed on this computer", follower->path);

@@ -194,7 +194,7 @@ static bool describe_machine(struct suite *suite, struct pm_error *error)
     if (!follower_open(&suite->machine, error))
         return false;
     const struct pm_machine *host = &suite->machine.node.host;
-    suite->spare_seconds = 80 * suite->scale * suite->case_seconds;
+    suite->spare_seconds = 50 * suite->scale * suite->case_seconds;
     suite->threads = pm_machine_threads(host);
     suite->openblas = openblas_choose(suite->machine.isa);
     printf("\n== %s, %s, seed %llu ==\n", host->title, suite->machine.isa->name,

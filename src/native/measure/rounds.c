@@ -143,12 +143,13 @@ static bool watch(struct series *series, struct pm_error *error)
 }
 
 /* Each subject has an equal share of the time. One whose calls are too long for that sits out
- * rounds, so that its few visits are spread over the whole series. */
+ * rounds, so that its few visits are spread over the whole series. Caches keep a policy that suited
+ * the subject before, so the order turns every second round. */
 static bool play_round(struct series *series, unsigned round, struct pm_error *error)
 {
     const struct pm_rounds *rounds = series->rounds;
     for (size_t i = 0; i < series->count; i++) {
-        struct entry *entry = &series->entries[i];
+        struct entry *entry = &series->entries[round / 2 % 2 ? series->count - 1 - i : i];
         double slot_s = series->slot_s * weight_of(entry->subject);
         double credit_s = slot_s * (round + 1) - entry->spent_s;
         bool owed = entry->visits.count * ROUNDS < least_visits(series, entry) * (round + 1);

@@ -32,9 +32,11 @@ bool pm_matrix_job_exists(const struct pm_workload *workload)
 static void loop(void *state, uint64_t calls)
 {
     struct job *job = state;
-    for (uint64_t call = 0; call < calls; call++, job->turn++) {
+    uint64_t turn = job->turn; /* the threads read the job, so nothing in it changes meanwhile */
+    job->turn += calls;
+    for (uint64_t call = 0; call < calls; call++, turn++) {
         for (unsigned i = 0; job->data.betas[0] != job->data.betas[1] && i < job->threads; i++)
-            job->calls[i].beta = job->data.betas[job->turn % 2];
+            job->calls[i].beta = job->data.betas[turn % 2];
         if (job->threads == 1) {
             job->kernel(job->calls);
         } else {

@@ -41,13 +41,17 @@ static void loop(void *state, uint64_t calls)
 {
     struct job *job = state;
     bool reduces = pm_vector_reduces(job->id);
+    pm_stream_kernel *kernel = job->kernel; /* no other thread reads the job, which `join` writes */
+    struct part *parts = job->parts;
+    unsigned threads = job->threads;
     for (uint64_t call = 0; call < calls; call++) {
-        if (job->threads == 1) {
-            job->kernel(&job->parts[0].call);
+        if (threads == 1) {
+            kernel(&parts[0].call);
         } else {
-#pragma omp parallel for num_threads(job->threads) schedule(static, 1)
-            for (unsigned thread = 0; thread < job->threads; thread++)
-                job->kernel(&job->parts[thread].call);
+#pragma omp parallel for num_threads(threads) schedule(static, 1)                                  \
+    firstprivate(kernel, parts, threads)
+            for (unsigned thread = 0; thread < threads; thread++)
+                kernel(&parts[thread].call);
         }
         if (reduces)
             join(job);

@@ -6,16 +6,14 @@
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
 
-/* The sizes of the chains, the whole buffer, and more just beyond each private cache, whose way of
- * overflowing shows only there. */
+/* The sizes of the chains, the whole buffer, and more around L2, whose way of overflowing shows
+ * only there. */
 static void choose_sizes(const struct pm_memory_probe *run, struct pm_curve *curve)
 {
     *curve = run->latencies;
     curve->sizes[curve->count++] = (double)run->bytes;
-    for (unsigned level = 0; level < 2 && level + 1 < run->machine->cache_count; level++)
-        for (int eighths = 7; eighths <= 11 && curve->count < PM_MAX_POINTS; eighths += 2)
-            curve->sizes[curve->count++] =
-                (double)run->machine->caches[level].size_bytes * eighths / 8;
+    for (int eighths = 7; run->machine->cache_count > 1 && eighths <= 11; eighths += 2)
+        curve->sizes[curve->count++] = (double)run->machine->caches[1].size_bytes * eighths / 8;
     gsl_sort(curve->sizes, 1, curve->count);
 }
 

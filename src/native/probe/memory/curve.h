@@ -38,8 +38,8 @@ double pm_curve_plateau_bytes(const struct pm_machine *machine, unsigned level);
 double pm_curve_plateau(const struct pm_curve *curve, const struct pm_machine *machine,
                         unsigned level);
 
-/* For a last cache beyond L2, the mean over all the sizes that it holds, since the nearer one
- * still has a say in the first of them. Otherwise the same. */
+/* For a last cache beyond L2, the mean over all the sizes that it holds, since it may serve
+ * them at two rates, by the policy that the nearer one has taken up. Otherwise the same. */
 double pm_curve_wide_plateau(const struct pm_curve *curve, const struct pm_machine *machine,
                              unsigned level);
 

@@ -96,7 +96,7 @@ void pm_fit_cache(const struct pm_curve curves[PM_CURVES], double page_bytes, un
     struct pm_cache *cache = &machine->caches[level];
     struct fit fit = { curves, page_bytes, level, machine, alone_on(machine), *cache };
     double least = INFINITY;
-    for (size_t shape = 0; shape < (level > 1 ? PM_COUNT(shapes) : 2 + level); shape++) {
+    for (size_t shape = 0; shape < (level > 1 ? PM_COUNT(shapes) : 1 + 2 * level); shape++) {
         cache->spread = shapes[shape].spread;
         cache->kept = shapes[shape].kept;
         double limit = 0.85 * least, found = fit_capacity(&fit, limit);
