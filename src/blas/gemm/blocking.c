@@ -90,6 +90,14 @@ static double deepest(const struct pm_gemm_model *model, const struct pm_gemm_pl
                              ((mr + 2 * (double)plan->nr) * model->element_bytes));
 }
 
+/* Blocks of a transposed A are whole lines deep, so that its squares do not straddle lines. */
+static int64_t even_depths(const struct pm_gemm_model *model, double most)
+{
+    double k = (double)model->job.problem.k, line = model->line_bytes / model->element_bytes;
+    bool whole_lines = model->job.problem.a.transposed && k > most && most >= 8 * line;
+    return even_blocks(k, most, whole_lines ? line : 1);
+}
+
 struct pm_gemm_limits pm_gemm_blocks_derive(const struct pm_gemm_model *model,
                                             struct pm_gemm_plan *plan)
 {
@@ -99,7 +107,7 @@ struct pm_gemm_limits pm_gemm_blocks_derive(const struct pm_gemm_model *model,
     double rows = pm_ceil((double)problem->m / plan->ic_threads);
     double columns = pm_ceil((double)problem->n / plan->jc_threads);
     if (plan->kc == 0)
-        plan->kc = even_blocks(k, deepest(model, plan, &limits, rows), 1);
+        plan->kc = even_depths(model, deepest(model, plan, &limits, rows));
     double step_bytes = pm_min((double)plan->kc, k) * model->element_bytes;
     plan->mc = plan->mc > 0 ? (int64_t)round_down((double)plan->mc, mr)
                             : even_blocks(rows, limits.block_bytes / step_bytes, mr);

@@ -19,9 +19,23 @@ static enum move move_of(const struct pm_gemm_loops *loops, bool is_a, struct pm
     return is_a == loops->along_m ? TRANSPOSED : COPIED;
 }
 
-static void move_runs(const struct pm_gemm_model *model, struct pm_gemm_matrix matrix,
-                      enum move move, struct pm_rows runs, double sliver, struct pm_demand *demand)
+/* Runs along k start where the blocks do. */
+static double split_share(const struct pm_gemm_loops *loops, struct pm_gemm_matrix matrix,
+                          enum move move)
 {
+    double first = pm_gemm_split_share(loops->model, matrix);
+    if (move == DEALT)
+        return first;
+    matrix.leading |= loops->plan->kc;
+    return first + (pm_gemm_split_share(loops->model, matrix) - first) * (1 - 1 / loops->pc_trips);
+}
+
+static void move_runs(const struct pm_gemm_loops *loops, bool is_a, struct pm_gemm_matrix matrix,
+                      struct pm_rows runs, struct pm_demand *demand)
+{
+    const struct pm_gemm_model *model = loops->model;
+    enum move move = move_of(loops, is_a, matrix);
+    double sliver = is_a ? loops->mr : loops->nr;
     double length = runs.row_bytes / model->element_bytes, lanes = (double)pm_gemm_lanes(model);
     double vectors = runs.count * pm_gemm_vectors(model, length);
     double pieces = runs.count * pm_ceil(runs.row_bytes / model->line_bytes), prefetches = pieces;
@@ -30,7 +44,7 @@ static void move_runs(const struct pm_gemm_model *model, struct pm_gemm_matrix m
         vectors = pm_max(vectors, runs.count * length / sliver * pm_gemm_vectors(model, sliver));
         prefetches = pm_max(prefetches, pieces);
     }
-    double splits = vectors * pm_gemm_split_share(model, matrix);
+    double splits = vectors * split_share(loops, matrix, move);
     if (move == TRANSPOSED) { /* shuffles wait for all of a square's loads, and stores for them */
         double shuffles = vectors * (63 - __builtin_clzll((uint64_t)lanes));
         pieces = 2 * vectors / lanes, prefetches = vectors;
@@ -57,11 +71,9 @@ static void copy_natively(const struct pm_gemm_loops *loops, enum pm_gemm_role o
     if (model->job.symmetric == operand) { /* the other triangle is read across */
         runs.count /= 2;
         struct pm_gemm_matrix mirror = { matrix.leading, !matrix.transposed };
-        move_runs(model, mirror, move_of(loops, is_a, mirror), runs, is_a ? loops->mr : loops->nr,
-                  demand);
+        move_runs(loops, is_a, mirror, runs, demand);
     }
-    move_runs(model, matrix, move_of(loops, is_a, matrix), runs, is_a ? loops->mr : loops->nr,
-              demand);
+    move_runs(loops, is_a, matrix, runs, demand);
     if (is_a)
         pm_gemm_read(loops, PM_GEMM_PACKS_A, copy->source_bytes, &copy->source, PM_PREFETCHED,
                      demand);
@@ -70,16 +82,55 @@ static void copy_natively(const struct pm_gemm_loops *loops, enum pm_gemm_role o
     pm_gemm_update(loops, copy->packed_bytes, &copy->buffer, uses, demand);
 }
 
+/* The packers share out whole slivers. */
+static double own_share(const struct pm_gemm_loops *loops, bool is_a)
+{
+    double packers = loops->plan->jr_threads * (is_a ? 1 : loops->plan->ic_threads);
+    if (packers == 1 || loops->model->openblas)
+        return 1 / packers;
+    double width = is_a ? loops->mb : loops->nb, sliver = is_a ? loops->mr : loops->nr;
+    return pm_min(1, pm_ceil(pm_ceil(width / sliver) / packers) * sliver / width);
+}
+
+/* Nothing has asked for the first lines of a copy, and its loops end in missed branches. */
+static double start_cycles(const struct pm_gemm_model *model, const struct pm_gemm_crossing *source)
+{
+    const struct pm_machine *machine = model->machine;
+    double cycles = 2 * machine->core.branch_miss_cycles, nearer = 0;
+    for (unsigned level = 1; level <= machine->cache_count && source->at[level] > 0; level++) {
+        double latency = pm_cycles(level < machine->cache_count ? machine->caches[level].latency
+                                                                : machine->memory.latency,
+                                   model->team.clock_hz);
+        cycles += source->at[level] * (latency - nearer);
+        nearer = latency;
+    }
+    return cycles;
+}
+
+/* Every line of a panel that other cores read is taken back from them before it is written. */
+static void take_back(const struct pm_gemm_loops *loops, struct pm_gemm_copy *copy, double copies,
+                      struct pm_demand *demand)
+{
+    const struct pm_gemm_model *model = loops->model;
+    unsigned memory = model->machine->cache_count;
+    if (loops->plan->ic_threads == 1 || model->team.cores == 1)
+        return;
+    for (unsigned level = 1; level < memory && model->team.sharing_cores[level - 1] == 1; level++)
+        copy->buffer.at[level] = 1;
+    demand->foreign_bytes += copy->packed_bytes * (1 - copy->buffer.at[memory]);
+    demand->serial_cycles +=
+        copies * pm_cycles(model->machine->interconnect.latency, model->team.clock_hz);
+}
+
 void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
                             struct pm_demand *demand)
 {
     const struct pm_gemm_model *model = loops->model;
-    const struct pm_gemm_plan *plan = loops->plan;
     bool is_a = operand == PM_GEMM_A;
     double copies = loops->depth / loops->kb *
                     (is_a ? loops->jc_trips * loops->rows / loops->mb * loops->a_share
                           : loops->group_columns / loops->nb * loops->b_share);
-    double own = copies / (plan->jr_threads * (is_a ? 1 : plan->ic_threads));
+    double own = copies * own_share(loops, is_a);
     struct pm_gemm_copy copy = {
         .runs = is_a ? pm_gemm_runs(model, model->job.problem.a, loops->mb, loops->kb)
                      : pm_gemm_runs(model, model->job.problem.b, loops->kb, loops->nb),
@@ -93,14 +144,14 @@ void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role
     pm_tlb_count_rows(&model->room, copy.runs, own, pm_gemm_pages(loops, &loops->block),
                       demand->tlb_misses);
     copy.runs.count *= own;
+    if (!is_a)
+        take_back(loops, &copy, copies, demand);
     if (model->openblas)
         pm_gemm_demand_openblas_copy(loops, operand, &copy, demand);
     else
         copy_natively(loops, operand, &copy, copies, demand);
     demand->integers += copies * block_integers;
-    if (!is_a && pm_gemm_foreign_share(loops) > 0) /* every line is taken back from its readers */
-        demand->foreign_bytes +=
-            copy.packed_bytes * (1 - copy.buffer.at[model->machine->cache_count]);
+    demand->serial_cycles += copies * start_cycles(model, &copy.source);
     pm_tlb_count(&model->room, copy.packed_bytes / model->room.tlb_page_bytes,
                  pm_gemm_pages(loops, is_a ? &loops->sliver : &loops->block), demand->tlb_misses);
 }
