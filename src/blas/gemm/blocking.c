@@ -6,8 +6,9 @@
  * past it: the slivers of B, the tiles of C, and the source while it is packed. */
 static const double resident_share = 0.75;
 
-/* On small pages the misses set in early and slowly. A core that runs out of order loses less by
- * the first few than by fetching C from memory more often, and so fills this share of the cache. */
+/* On small pages the misses set in early and slowly. The first few cost less than fetching C from
+ * memory more often, so where C is there, the block fills this share of the cache if it is usable.
+ */
 static const double bold_share = 0.45;
 
 /* Without a cache for it, a panel is only as wide as makes repacking A negligible. */
@@ -33,8 +34,8 @@ static int64_t even_blocks(double extent, double most, double unit)
 static double room_bytes(const struct pm_gemm_model *model, unsigned level, unsigned threads)
 {
     const struct pm_room *room = &model->room;
-    bool bold = !model->machine->core.in_order &&
-                model->job.c_bytes > room->capacity_bytes[model->machine->cache_count - 1];
+    bool bold = model->job.c_bytes > room->capacity_bytes[model->machine->cache_count - 1] *
+                                         model->team.instances[model->machine->cache_count - 1];
     return pm_clamp(bold ? bold_share * room->capacity_bytes[level] : 0,
                     resident_share * room->usable_bytes[level], room->usable_bytes[level]) /
            pm_ceil(model->room.sharers[level] / threads);

@@ -82,14 +82,15 @@ static void copy_natively(const struct pm_gemm_loops *loops, enum pm_gemm_role o
     pm_gemm_update(loops, copy->packed_bytes, &copy->buffer, uses, demand);
 }
 
-/* The packers share out whole slivers. */
+/* The packers share out whole slivers. Siblings take up what an idle one leaves of their core. */
 static double own_share(const struct pm_gemm_loops *loops, bool is_a)
 {
     double packers = loops->plan->jr_threads * (is_a ? 1 : loops->plan->ic_threads);
-    if (packers == 1 || loops->model->openblas)
+    double cores = packers / loops->model->team.threads_per_core;
+    if (cores <= 1 || loops->model->openblas)
         return 1 / packers;
     double width = is_a ? loops->mb : loops->nb, sliver = is_a ? loops->mr : loops->nr;
-    return pm_min(1, pm_ceil(pm_ceil(width / sliver) / packers) * sliver / width);
+    return pm_min(1, pm_ceil(pm_ceil(width / sliver) / cores) * sliver / width) * cores / packers;
 }
 
 /* Nothing has asked for the first lines of a copy, and its loops end in missed branches. */
