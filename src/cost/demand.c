@@ -29,6 +29,18 @@ void pm_demand_update(struct pm_demand *demand, const struct pm_team *team, doub
     }
 }
 
+void pm_demand_overwrite(struct pm_demand *demand, const struct pm_team *team, double bytes,
+                         double crossing[PM_MAX_LEVELS])
+{
+    unsigned memory = team->machine->cache_count;
+    if (!team->machine->memory.write_streaming)
+        return;
+    double share = crossing[memory > 1 ? 2 : 1];
+    demand->streaming_store_bytes += bytes * share;
+    for (unsigned level = 1; level <= memory; level++)
+        crossing[level] = pm_max(0, crossing[level] - share);
+}
+
 void pm_demand_read_shared(struct pm_demand *demand, const struct pm_team *team, double bytes,
                            const double crossing[PM_MAX_LEVELS], enum pm_pattern pattern,
                            unsigned readers)

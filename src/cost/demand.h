@@ -73,6 +73,11 @@ void pm_demand_read(struct pm_demand *demand, const struct pm_team *team, double
 void pm_demand_update(struct pm_demand *demand, const struct pm_team *team, double bytes,
                       const double crossing[PM_MAX_LEVELS], enum pm_pattern pattern);
 
+/* For long runs of lines that are stored to and not loaded. If the core streams those that miss its
+ * own caches, this adds them as streaming stores and takes them out of `crossing`. */
+void pm_demand_overwrite(struct pm_demand *demand, const struct pm_team *team, double bytes,
+                         double crossing[PM_MAX_LEVELS]);
+
 /* Like pm_demand_read, where `readers` neighbouring threads read the same `bytes` at about the
  * same time. Those on one cache fetch a line once; without a cache in common, one fetches it from
  * memory and the others from that one's cache. */

@@ -4,6 +4,7 @@
 #include "reuse/tlb.h"
 
 #include <math.h>
+#include <string.h>
 
 static double share_of(const struct pm_vector_plan *plan, int64_t count, int64_t unit)
 {
@@ -56,14 +57,19 @@ static void add_lines(const struct pm_vector_plan *plan, unsigned index,
         demand->prefetches +=
             part->bytes / (double)machine->caches[machine->cache_count - 1].line_bytes;
     }
+    /* From cold every line comes in, but only those that do not fit go back. */
+    double dropped[PM_MAX_LEVELS], fetched[PM_MAX_LEVELS];
+    memcpy(dropped, part->crossing, sizeof dropped);
+    if (plan->cold)
+        pm_crossing_from(machine->cache_count, part->crossing);
+    memcpy(fetched, part->crossing, sizeof fetched);
+    if (!plan->operands[index].read && part->rows.count <= 1)
+        pm_demand_overwrite(demand, &plan->team, part->bytes, fetched);
     for (unsigned level = 1; level <= machine->cache_count; level++) {
         double bytes = pm_rows_touched_bytes(part->rows, machine->caches[level - 1].line_bytes);
-        /* From cold every line comes in, but only those that do not fit go back. */
         if (plan->operands[index].written)
-            demand->flows[level].written += bytes * part->crossing[level];
-        if (plan->cold)
-            part->crossing[level] = 1;
-        demand->flows[level].read[pattern] += bytes * part->crossing[level];
+            demand->flows[level].written += bytes * pm_min(dropped[level], fetched[level]);
+        demand->flows[level].read[pattern] += bytes * fetched[level];
     }
     double sets = pm_rows_sets(&plan->room, part->rows);
     if (pattern != PM_STREAMED && sets > 0)

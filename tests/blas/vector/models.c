@@ -59,6 +59,24 @@ TEST(streaming_stores_avoid_write_allocate)
     assert_close(on_plain("daxpy", "n=1e8")->traffic[3].bytes, 24e8, 1e-6);
 }
 
+TEST(a_core_that_streams_writes_fetches_only_what_it_loads_or_keeps)
+{
+    static const struct {
+        const char *model;
+        double n;
+        unsigned level;
+        double arrays; /* that cross the level's link */
+    } cases[] = { { "triad", 1e8, 3, 3 }, { "daxpy", 1e8, 3, 3 }, { "triad", 4000, 1, 4 } };
+    for (size_t i = 0; i < PM_COUNT(cases); i++) {
+        const char *settings = pm_arena_format(
+            &test_arena, "machine.memory.write_streaming=yes threads=1 n=%.0f", cases[i].n);
+        const struct pm_prediction *prediction =
+            test_predict("xeon-e5-2690", cases[i].model, settings);
+        assert_close(prediction->traffic[cases[i].level].bytes, cases[i].arrays * 8 * cases[i].n,
+                     0.01);
+    }
+}
+
 TEST(increments_cost_lines_and_then_pages)
 {
     assert_close(on_plain("dnrm2", "n=1e7 incx=-16")->traffic[3].bytes, 64e7, 1e-6);

@@ -53,6 +53,7 @@ static void add_levels(struct pm_trials *list, struct pm_rates *rates)
             pm_trials_add(list, moves->mix, 2 * bytes, 1, &rates->mixes[level]);
     }
     pm_trials_add(list, moves->mix, all, 1, &rates->mixes[memory]);
+    pm_trials_add(list, moves->write, all, 1, &rates->overwrite);
     if (moves->bypass) {
         pm_trials_add(list, moves->bypass, all / 2, 1, &rates->bypass);
         pm_trials_add(list, moves->bypass_mix, all, 1, &rates->bypass_mix);

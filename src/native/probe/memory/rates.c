@@ -152,6 +152,8 @@ static void record_memory(const struct pm_rates *rates, struct pm_machine *machi
     memory->lone_stream = round(50 * pm_clamp(lone, 0, 0.25)) / 50;
     memory->store_bandwidth =
         pm_level_rate(machine, level, write_back_time(times, &writing, &memory->duplex));
+    /* Lines that were fetched could not be written faster than they are read. */
+    memory->write_streaming = rates->overwrite > 0 && rates->overwrite < 0.8 * top;
     if (rates->bypass > 0) {
         memory->streaming_bandwidth = pm_level_rate(machine, level, rates->bypass);
         memory->streaming_duplex = overlap_of(times.read, rates->bypass, 2 * rates->bypass_mix);

@@ -12,8 +12,9 @@ struct pm_rates {
 
     struct pm_curve curves[PM_CURVES];
     double mixes[PM_MAX_LEVELS];
-    double read_thrice;                            /* in the second cache */
-    double bypass, bypass_mix;                     /* 0 without streaming stores */
+    double read_thrice;        /* in the second cache */
+    double overwrite;          /* in memory, with ordinary stores and no loads */
+    double bypass, bypass_mix; /* 0 without streaming stores */
     double lone_stream, streams[PM_STREAM_COUNTS]; /* from memory */
     double short_runs, long_runs, prefetched_runs; /* from memory, for each byte read */
     double scattered_lines;                        /* in flight */
