@@ -53,6 +53,19 @@ static bool visit_figure(void *context, const char *name, struct pm_figure figur
     return visit->visit(visit->context, &named);
 }
 
+static bool is_changed(const struct pm_machine *machine)
+{
+    const struct pm_citation *citation = machine->citations;
+    while (citation && citation->source != pm_set_by_user)
+        citation = citation->next;
+    return citation != NULL;
+}
+
+bool pm_node_is_changed(const struct pm_node *node)
+{
+    return is_changed(&node->host) || (node->has_coprocessor && is_changed(&node->coprocessor));
+}
+
 bool pm_node_visit(const struct pm_node *node,
                    bool (*visit)(void *context, const struct pm_named_figure *figure),
                    void *context)

@@ -64,6 +64,9 @@ bool pm_knob_cite(struct pm_scenario *scenario, struct pm_knob knob, struct pm_p
                   struct pm_arena *arena, struct pm_error *error);
 extern const char pm_set_by_user[];
 
+/* Has any figure that source? */
+bool pm_node_is_changed(const struct pm_node *node);
+
 /* Finds, parses, sets and prepares. */
 bool pm_scenario_set(struct pm_scenario *scenario, const char *name, const char *value,
                      struct pm_place where, struct pm_arena *arena, struct pm_error *error);

@@ -87,7 +87,8 @@ static bool add_override(void *parameters, const struct pm_named_figure *figure)
 json_t *pm_json_settings(const struct pm_node *node, const struct pm_workload *workload)
 {
     json_t *parameters = pm_json_parameters(workload);
-    pm_node_visit(node, add_override, parameters);
+    if (pm_node_is_changed(node))
+        pm_node_visit(node, add_override, parameters);
     return parameters;
 }
 

@@ -30,12 +30,6 @@ static struct drift drift_of(const struct pm_trial *trial, const struct pm_timin
     return (struct drift){ clock - 1, cycle - 1, clock * cycle - 1 };
 }
 
-static bool is_unchanged(void *context, const struct pm_named_figure *figure)
-{
-    (void)context;
-    return figure->source != pm_set_by_user;
-}
-
 /* A drift that no shared computer explains shows a wrong file, and excuses nothing. Nor does a
  * large one that the user made by changing the machine's figures. */
 static double drift_noise(struct drift drift, bool what_if)
@@ -126,7 +120,7 @@ bool pm_judge_trial(json_t *document, struct pm_trial *trial, const struct pm_ti
         return json_object_set_new(entry, "message", pm_json_text(trial->failure.message)) == 0 ||
                pm_fail_memory(error);
     }
-    bool what_if = !pm_node_visit(&trial->scenario.node, is_unchanged, NULL);
+    bool what_if = pm_node_is_changed(&trial->scenario.node);
     if (validation->reclock && !reclock(trial, timing->clock_hz, error))
         return false;
     struct drift drift = drift_of(trial, timing, conditions);
