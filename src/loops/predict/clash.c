@@ -17,14 +17,15 @@ static int64_t address_of(const struct pm_coding *coding, const struct pm_op *op
 {
     const struct pm_outline *outline = coding->outline;
     const struct pm_piece *loop = coding->graph->loop;
-    const struct pm_reference *reference = &outline->references[op->block->first_reference];
-    while (reference->access != op->access)
-        reference++;
+    unsigned array = op->variable; /* which swaps may have changed */
+    for (size_t i = op->block->first_reference; i < op->block->end_reference; i++)
+        if (outline->references[i].access == op->access)
+            array = outline->references[i].variable;
     int64_t indices[PM_MAX_DEPTH] = { 0 };
     pm_sample_middle(loop->parent, indices);
     pm_loop_enter(loop->item, 0, indices);
     const struct pm_affine *offset = &op->access->offset;
-    return (int64_t)outline->layouts[reference->variable].address +
+    return (int64_t)outline->layouts[array].address +
            (pm_affine_value(offset, indices) - offset->constant + op->constant) *
                outline->nest->variables[op->variable].element_bytes;
 }

@@ -83,7 +83,7 @@ void pm_plan_explain_kernels(const struct pm_plan *plan, struct pm_prediction *p
         pm_prediction_note(
             prediction, "In the core", "%s (line %ld): %.3g cycles an iteration%s; %s.",
             pm_kernel_name(kernel, prediction), kernel->piece->item->where.line, cycles,
-            chain > 0 ? pm_prediction_text(prediction, ", with a chain of %.3g", chain) : "",
+            chain * kernel->lanes > 1.01 ? pm_prediction_text(prediction, ", with a chain of %.3g", chain) : "",
             vector_text(plan, kernel, prediction));
     }
     note_data_conditions(plan, prediction);

@@ -68,6 +68,16 @@ bool pm_flow_graph_restarts(const struct pm_flow_graph *graph);
 double pm_split_share(const struct pm_machine *machine, const struct pm_op *op,
                       const struct pm_piece *along, double bytes);
 
+double pm_type_bytes(enum pm_type type);
+
+/* Registers that `lanes` values of the operation's type fill. */
+double pm_coding_parts(const struct pm_coding *coding, const struct pm_op *op);
+
+/* Adds a load or store for `lanes` iterations, `times` over. Returns the straddling loads that
+ * clash with a store. */
+double pm_coding_count_access(const struct pm_coding *coding, const struct pm_op *op, double times,
+                              struct pm_demand *demand);
+
 /* Adds the instructions for `lanes` iterations, `times` over; with `hoisted`, those before and
  * after the loop instead. */
 void pm_coding_count(const struct pm_coding *coding, bool hoisted, double times,

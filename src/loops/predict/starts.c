@@ -134,12 +134,21 @@ static double handover_cycles(const struct pm_coding *coding)
             if (load->act != PM_ACT_LOAD || !pm_ops_move_together(load, store, graph->level) ||
                 apart >= coding->lanes)
                 continue;
-            cycles = pm_max(cycles, apart > 0          ? unforwarded * forward
-                                    : coding->unrolled ? 0
-                                                       : forward);
+            double waits = apart > 0 ? unforwarded : !coding->unrolled;
+            cycles = pm_max(cycles, waits * forward);
         }
     }
     return cycles;
+}
+
+/* The wait and the start's own time combine as a 2-norm; the longer is the cause. */
+static void wait_for_handover(const struct pm_coding *coding, struct pm_demand *start)
+{
+    double handover = handover_cycles(coding), own = handover > 0 ? cycles_of(coding, start) : 0;
+    if (handover > own)
+        start->chain_cycles = hypot(own, handover);
+    else
+        start->serial_cycles = hypot(own, handover) - own;
 }
 
 bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double starts,
@@ -161,9 +170,7 @@ bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double s
     count_iterations(*coding, trips, &start);
     /* The counter is a chain too, of one cycle. */
     start.chain_cycles = pm_max(coding->unrolled ? 0 : steps, chain * exposed);
-    double handover = handover_cycles(coding);
-    if (handover > 0)
-        start.chain_cycles = hypot(cycles_of(coding, &start), handover);
+    wait_for_handover(coding, &start);
     start.branch_misses = exit_misses(coding, &step, steps, ahead);
     pm_demand_add(demand, &start, starts);
     return true;
