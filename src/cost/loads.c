@@ -2,6 +2,8 @@
 #include "base/arithmetic.h"
 #include "cost/walk.h"
 
+#include <math.h>
+
 double pm_restarted_share(const struct pm_team *team, const struct pm_demand *demand,
                           double streamed_bytes)
 {
@@ -9,10 +11,13 @@ double pm_restarted_share(const struct pm_team *team, const struct pm_demand *de
     return pm_clamp(restarts * team->prefetchers.ramp_bytes / streamed_bytes, 0, 1);
 }
 
+/* So few lines from memory among a stream's leave one in the window at all times. */
+static const double ever_waiting_share = 1.0 / 8;
+
 /* Loads beyond one for each line wait in the load queue behind the misses. From memory their time
- * adds, and as much again while they crowd out the core's own misses, which are about a quarter of
- * those in flight. From a cache half of it adds, where few lines are asked for ahead: in the short
- * runs from L2, and in a lone stream from beyond. */
+ * adds, and as much again while they crowd out the core's own misses; less for vectors that are
+ * narrower than a line. From a cache half of it adds, where few lines are asked for ahead: in the
+ * short runs from L2, and in a lone stream from beyond. */
 double pm_queued_load_seconds(const struct walk *walk, double load_seconds)
 {
     const struct pm_demand *demand = walk->demand;
@@ -25,12 +30,13 @@ double pm_queued_load_seconds(const struct walk *walk, double load_seconds)
                            (demand->loads + demand->split_accesses) * machine->vector.bits / 8);
     double hits = load_seconds * pm_max(0, 1 - bytes / loaded);
     double from_memory = demand->flows[machine->cache_count].read[PM_STREAMED];
-    double memory_share = pm_min(1, 2 * from_memory / streamed);
+    double memory_share = pm_min(1, from_memory / streamed / ever_waiting_share);
+    double width = sqrt(pm_min(1, machine->vector.bits / (8.0 * (double)walk->first_cache->line_bytes)));
     double far = walk->first + 2 <= machine->cache_count
                      ? demand->flows[walk->first + 2].read[PM_STREAMED] / streamed
                      : 0;
     double cache_share = (1 - far) * pm_restarted_share(walk->team, demand, streamed) +
                          (demand->streams > 0 ? far / (demand->streams * demand->streams) : 0);
-    return memory_share * (hits + pm_min(hits, walk->steady_s / 3)) +
+    return memory_share * width * (hits + pm_min(hits, walk->steady_s)) +
            (1 - memory_share) * cache_share * hits / 2;
 }

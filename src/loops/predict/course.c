@@ -39,8 +39,9 @@ struct pm_column {
     struct pm_column *next;
 };
 
-/* Turns at the load ports for a line that nothing foresaw: its load tries, and tries again. */
-static const double surprise_turns = 2.5;
+/* Turns at the load ports for a line that comes into L1, as the loads that wait for it try again: if
+ * nothing foresaw it, and otherwise where vectors are a whole line wide. */
+static const double surprise_turns = 1.5, foreseen_turns = 0.5;
 
 /* A store into a crowded set finds its line gone when its turn comes, and holds up the later
  * accesses to that set, whose addresses look like its own: so many latencies of L2 in all. */
@@ -139,8 +140,7 @@ static void settle_sets(struct pm_kernel *kernel)
                    stores * crowded_store_latencies * team->paths[1].latency_s * team->clock_hz);
 }
 
-/* A line that comes into L1 takes a turn at the load ports. Where links do not overlap with loads,
- * the cost engine adds their whole time instead. */
+/* Where links do not overlap with loads, the cost engine adds their whole time instead. */
 void pm_kernel_settle_misses(struct pm_kernel *kernel)
 {
     const struct pm_machine *machine = kernel->team->machine;
@@ -150,9 +150,10 @@ void pm_kernel_settle_misses(struct pm_kernel *kernel)
         return;
     const struct pm_flow *flow = &demand->flows[1];
     double surprises = flow->read[PM_SCATTERED] + (demand->sets > 0 ? flow->read[PM_STRIDED] : 0);
-    double turns =
-        (pm_flow_read_bytes(flow) + (surprise_turns - 1) * pm_max(0, surprises - flow->stored)) /
-        (double)machine->caches[0].line_bytes;
+    double line = (double)machine->caches[0].line_bytes;
+    surprises = pm_max(0, surprises - flow->stored);
+    double turns = (surprise_turns * surprises + foreseen_turns * machine->vector.bits / 8 / line *
+                                                     (pm_flow_read_bytes(flow) - surprises)) / line;
     demand->loads += turns;
     demand->folded_loads += turns;
 }
