@@ -168,12 +168,12 @@ TEST(a_run_is_slow_until_its_prefetcher_has_ramped_up)
     assert_cost(team, demand, 0.02 * 20 + 0.49 * 200 / 15 + 0.49 * 10 + 2, "memory latency");
 }
 
-/* 6 more loads take 3 ns, which add to the 10 of the line, and as much again. */
+/* 6 more loads take 3 ns, which add to the 10 of the line twice over, but are half a line wide. */
 TEST(loads_queue_behind_a_stream_from_memory)
 {
     struct pm_demand demand = { .loads = 8, .load_bytes = 256 };
-    assert_cost(plain_team("", 1), with_line(demand, MEMORY, PM_STREAMED, false), 16,
-                "memory latency");
+    assert_cost(plain_team("", 1), with_line(demand, MEMORY, PM_STREAMED, false),
+                10 + 6 * sqrt(0.5), "memory latency");
     assert_cost(plain_team("", 1), with_line(demand, L2, PM_STREAMED, false), 4,
                 "load and store ports");
 }

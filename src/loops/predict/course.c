@@ -30,6 +30,22 @@ struct pm_course pm_course_of(const struct pm_plan *plan, const struct pm_refere
     return (struct pm_course){ run, run, 1, abreast, false };
 }
 
+/* The rest of the rows is of use where the gap holds it too, as when tiles lie side by side. */
+double pm_course_overshoot(const struct pm_plan *plan, struct pm_course course,
+                           const struct pm_reuse *reuse)
+{
+    const struct pm_machine *machine = plan->team.machine;
+    double ahead = 0, whole = (double)plan->nest.variables[reuse->reference->variable].bytes;
+    for (const struct pm_cache *cache = machine->caches;
+         cache < machine->caches + machine->cache_count; cache++)
+        if (cache->prefetch == PM_STREAM_PREFETCH)
+            ahead = pm_max(ahead, cache->prefetch_distance * (double)cache->line_bytes);
+    if (course.run_bytes < ahead || reuse->gap_bytes[reuse->own] <= 0)
+        return 0;
+    return pm_clamp(pm_min(ahead, course.stride_bytes - course.run_bytes) / course.run_bytes, 0,
+                    pm_max(0, whole / reuse->gap_bytes[reuse->own] - 1));
+}
+
 /* What one array's walk down a column asks of L1. */
 struct pm_column {
     unsigned variable;
@@ -39,8 +55,8 @@ struct pm_column {
     struct pm_column *next;
 };
 
-/* Turns at the load ports for a line that comes into L1, as the loads that wait for it try again: if
- * nothing foresaw it, and otherwise where vectors are a whole line wide. */
+/* Turns at the load ports for a line that comes into L1, as the loads that wait for it try again:
+ * if nothing foresaw it, and otherwise where vectors are a whole line wide. */
 static const double surprise_turns = 1.5, foreseen_turns = 0.5;
 
 /* A store into a crowded set finds its line gone when its turn comes, and holds up the later
@@ -153,7 +169,8 @@ void pm_kernel_settle_misses(struct pm_kernel *kernel)
     double line = (double)machine->caches[0].line_bytes;
     surprises = pm_max(0, surprises - flow->stored);
     double turns = (surprise_turns * surprises + foreseen_turns * machine->vector.bits / 8 / line *
-                                                     (pm_flow_read_bytes(flow) - surprises)) / line;
+                                                     (pm_flow_read_bytes(flow) - surprises)) /
+                   line;
     demand->loads += turns;
     demand->folded_loads += turns;
 }

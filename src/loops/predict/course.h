@@ -12,6 +12,10 @@ struct pm_course {
 
 struct pm_course pm_course_of(const struct pm_plan *plan, const struct pm_reference *reference);
 
+/* What prefetchers take past the end of long runs, over the runs themselves, if nothing uses it. */
+double pm_course_overshoot(const struct pm_plan *plan, struct pm_course course,
+                           const struct pm_reuse *reuse);
+
 /* Of a reuse down a column that L1 would lose, the share that asks for its line again. */
 double pm_course_refetched_share(struct pm_gap gap, const struct pm_kernel *kernel);
 

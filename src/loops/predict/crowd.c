@@ -130,6 +130,8 @@ double pm_gap_pressure_bytes(struct pm_gap gap, unsigned level)
         struct stripe stripe = i == gap.reuse->own ? reused : stripe_of(gap, i, level);
         double bytes = own_bytes(gap, i) * (sharers > 1 && is_split(gap, i) ? sharers : 1);
         bytes *= i == gap.reuse->own && stripe.share == 1 ? 1 + gap.widening : 1;
+        if (i == gap.reuse->own && level > 0 && level + 1 == gap.room->machine->cache_count)
+            bytes *= 1 + gap.overshoot;
         if (i == gap.reuse->own || coincide(stripe, reused))
             pressure += bytes * (1 - stripe.part + stripe.part / stripe.share);
         else if (stripe.share < 1) /* it can empty its own sets and no others */

@@ -8,8 +8,9 @@
 struct pm_gap {
     const struct pm_reuse *reuse;
     const struct pm_room *room;
-    double parts;    /* among which the arrays that threads split are divided */
-    double widening; /* the share by which vectors that straddle lines add to the reused array */
+    double parts;     /* among which the arrays that threads split are divided */
+    double widening;  /* the share by which vectors that straddle lines add to the reused array */
+    double overshoot; /* the same for what prefetchers take beyond its runs, in the last cache */
 };
 
 /* All that the thread touches in the gap. */

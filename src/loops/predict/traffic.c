@@ -20,9 +20,9 @@ static struct pm_gap gap_of(const struct pm_plan *plan, const struct pm_reuse *r
 {
     const struct pm_piece *shared = reuse->reference->block->shared;
     if (!shared)
-        return (struct pm_gap){ reuse, &plan->alone_room, 1, 0 };
+        return (struct pm_gap){ reuse, &plan->alone_room, .parts = 1 };
     return (struct pm_gap){ reuse, &plan->team_room,
-                            reuse->loop->level < shared->level ? plan->team.threads : 1, 0 };
+                            .parts = reuse->loop->level < shared->level ? plan->team.threads : 1 };
 }
 
 /* The part of a reuse's bytes that one thread meets. */
@@ -110,6 +110,18 @@ static double first_writes_evicted(struct pm_gap gap, unsigned level, bool liter
                    : pm_room_miss_share(gap.room, level, bytes);
 }
 
+/* Is it a row of an array that its loop stores to, and does not load? */
+static bool is_overwritten(const struct pm_outline *outline, const struct pm_reference *store)
+{
+    const struct pm_piece *block = store->block;
+    for (size_t i = block->parent->first_reference; i < block->parent->end_reference; i++)
+        if (outline->references[i].variable == store->variable &&
+            !outline->references[i].access->write)
+            return false;
+    return store->certain && block->level > 0 &&
+           pm_piece_move(block, &store->access->offset, block->level - 1) == 1;
+}
+
 /* Adds `share` of a reuse's lines to the links of this pass. */
 static void add_flows(const struct pass *pass, const struct pm_kernel *kernel, struct pm_gap gap,
                       double share, enum pm_pattern pattern, struct pm_demand *demand)
@@ -118,6 +130,9 @@ static void add_flows(const struct pass *pass, const struct pm_kernel *kernel, s
     double crossing[PM_MAX_LEVELS] = { 0 };
     find_crossing(pass->plan, gap, crossing);
     double most = pattern != PM_STREAMED ? pm_course_refetched_share(gap, kernel) : 1;
+    if (demand != &kernel->literal && pattern == PM_STREAMED && pass->first_level == 1 &&
+        is_overwritten(&pass->plan->outline, reuse->reference))
+        pm_demand_overwrite(demand, kernel->team, reuse->bytes * share, crossing);
     for (unsigned level = 1; level < PM_MAX_LEVELS; level++) {
         crossing[level] = pm_min(crossing[level], most);
         crossing[level] *= level >= pass->first_level && level < pass->end_level;
@@ -155,6 +170,7 @@ static void found_lines(void *context, const struct pm_reuse *reuse)
     struct pm_course course = pm_course_of(plan, reuse->reference);
     enum pm_pattern pattern =
         pm_pattern_of(plan->team.machine, course.run_bytes, course.stride_bytes);
+    gap.overshoot = pm_course_overshoot(plan, course, reuse);
     struct pm_demand part = { 0 };
     add_flows(pass, kernel, gap, share * left, pattern, &part);
     if (pm_piece_move(reuse->reference->block, &reuse->reference->access->offset,

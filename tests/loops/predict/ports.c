@@ -114,3 +114,21 @@ TEST(fused_loops_that_share_arithmetic_have_a_lower_ceiling)
     scenario->workload.transforms[scenario->workload.transform_count++] = "fuse(i,i.2)";
     assert_close(predict_scenario(scenario)->ceiling_seconds, apart / 2, 1e-9);
 }
+
+TEST(a_core_that_streams_its_stores_does_not_fetch_overwritten_rows)
+{
+    const char *copy = "double a[N], b[N]; for (int i = 0; i < N; i++) b[i] = a[i];";
+    const char *update = "double a[N], b[N]; for (int i = 0; i < N; i++) b[i] += a[i];";
+    const char *streaming = "N=10000000 machine.memory.write_streaming=yes";
+    assert_close(predict_nest(copy, streaming)->spared_bytes[MEMORY], 8e7, 0.01);
+    assert_between(predict_nest(update, streaming)->spared_bytes[MEMORY], -1e5, 1e5);
+}
+
+TEST(prefetchers_crowd_the_last_cache_past_the_rows_of_a_triangle)
+{
+    const char *code = "double a[N][N]; for (int i = 0; i < N; i++)\n"
+                       "for (int j = 0; j <= i; j++) a[i][j] += 1;";
+    const char *near = "N=1200 machine.L2.prefetch_distance=1",
+               *far = "N=1200 machine.L2.prefetch_distance=64";
+    assert_true(predict_nest(code, far)->seconds > 1.2 * predict_nest(code, near)->seconds);
+}
