@@ -1,7 +1,8 @@
 #include "cost/cost.h"
 
 #include "base/arithmetic.h"
-#include "cost/parts.h"
+#include "cost/path.h"
+#include "cost/walk.h"
 
 #include <math.h>
 
@@ -34,6 +35,19 @@ static double interleave(double work_s, const struct pm_data_time *data)
     return sqrt(sqrt(square * square + steady * steady));
 }
 
+/* A chain clogs the window, so it does not look ahead to runs that start anew in memory. */
+static double chain_and_runs(const struct pm_team *team, const struct pm_demand *demand,
+                             const struct pm_data_time *data)
+{
+    if (demand->chain_cycles <= 0 || data->steady_seconds <= 0)
+        return 0;
+    double streamed = demand->flows[pm_first_level(team->machine) + 1].read[PM_STREAMED];
+    double runs_s =
+        streamed > 0 ? data->steady_seconds * pm_restarted_share(team, demand, streamed) : 0;
+    double chain_s = demand->chain_cycles * team->cycle_s;
+    return sqrt(chain_s * chain_s + runs_s * runs_s);
+}
+
 static struct pm_term overhead_of(const struct pm_team *team, const struct pm_demand *demand)
 {
     double cycles = demand->serial_cycles + demand->calls * team->machine->core.call_cycles;
@@ -63,7 +77,8 @@ struct pm_cost pm_cost_of(const struct pm_team *team, const struct pm_demand *de
         why = data.stalls.why;
     pm_term_raise(&time, busy + data.stalls.seconds, why.limit, why.level);
     if (!team->machine->core.in_order)
-        time.seconds = pm_max(time.seconds, interleave(core.units.seconds, &data));
+        time.seconds = pm_max(time.seconds, pm_max(interleave(core.units.seconds, &data),
+                                                   chain_and_runs(team, demand, &data)));
     if (data.shared.seconds > 0.95 * time.seconds)
         time.why = data.shared.why;
     time.seconds = saturate(team, time.seconds, data.shared.seconds);
