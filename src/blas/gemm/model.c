@@ -97,3 +97,16 @@ void pm_gemm_model_narrow(struct pm_gemm_model *model, unsigned threads)
     model->least_seconds /= team->cores;
     find_room(model);
 }
+
+/* The first and the last tile each fetch their lines from the neighbour, and then ask to own them,
+ * which mostly overlaps for one of the two. Even a border between two lines is crossed by the
+ * prefetchers of a core that runs ahead. */
+double pm_gemm_border_cycles(const struct pm_gemm_model *model)
+{
+    const struct pm_machine *machine = model->machine;
+    uint64_t column_bytes = (uint64_t)model->job.problem.c.leading * (uint64_t)model->element_bytes;
+    if (model->team.cores == 1 ||
+        (machine->core.in_order && column_bytes % (uint64_t)model->line_bytes == 0))
+        return 0;
+    return 3 * pm_cycles(machine->interconnect.latency, model->team.clock_hz);
+}

@@ -71,6 +71,9 @@ struct pm_bottleneck pm_gemm_bottleneck_of(const struct pm_gemm_price *price);
 bool pm_gemm_model_init(struct pm_gemm_model *model, const struct pm_machine *machine,
                         struct pm_workload *workload, struct pm_error *error);
 
+/* What a sliver's update of C waits, where crews on other cores have the rows above and below. */
+double pm_gemm_border_cycles(const struct pm_gemm_model *model);
+
 /* Leaves all the work to the first `threads` of the team. */
 void pm_gemm_model_narrow(struct pm_gemm_model *model, unsigned threads);
 

@@ -1,12 +1,16 @@
 #include "blas/gemm/blocking.h"
 
+/* Of a block, which is derived only after the split. */
+static const double usual_depth = 300;
+
 /* Splits are ranked by the busiest thread's multiply-adds and the elements that it moves. A shared
  * panel of B is packed in parts, taken back from its readers, and read by all. */
 struct contest {
     const struct pm_gemm_model *model;
     const struct pm_gemm_plan *given;
     double row_unit, row_units, slivers;
-    double moved; /* multiply-adds in the time that one element takes from afar */
+    double moved;  /* multiply-adds in the time that one element takes from afar */
+    double border; /* and in what a column waits for its borders, for each step */
     double rank;
     unsigned jc, ic, jr;
 };
@@ -25,6 +29,8 @@ static void enter(struct contest *contest, unsigned jc, unsigned ic, unsigned jr
         team->sockets > 1 ? pm_ceil((double)(ic * jr * team->sockets) / team->threads) : 1;
     double rank = rows * columns +
                   contest->moved * (rows / jr + columns * (ic > 1 ? 2.0 / ic + sockets / 2 : 1));
+    if (ic > 1)
+        rank += contest->border * columns;
     if (contest->rank == 0 || rank < contest->rank)
         contest->rank = rank, contest->jc = jc, contest->ic = ic, contest->jr = jr;
 }
@@ -100,6 +106,10 @@ bool pm_gemm_split_derive(const struct pm_gemm_model *model, struct pm_gemm_plan
         contest.moved = pm_team_peak_flops_per_s(team, model->real_bytes) * model->element_bytes /
                         (model->parts * model->parts *
                          pm_team_bandwidth_bytes_per_s(team, model->machine->cache_count));
+    contest.border = pm_gemm_border_cycles(model) * team->cycle_s *
+                     pm_team_peak_flops_per_s(team, model->real_bytes) /
+                     (2 * model->parts * model->parts * team->threads * (double)plan->nr *
+                      pm_min((double)model->job.problem.k, usual_depth));
     enter_all(&contest);
     if (contest.rank == 0)
         return pm_fail(error, PM_NOWHERE,

@@ -89,21 +89,6 @@ static void supply_b(const struct pm_gemm_loops *loops, const struct pm_gemm_cro
         add_borders(loops, sliver, supply->b_step_bytes, &supply->b_later, &supply->b);
 }
 
-/* Where crews on different cores meet within a line of C, they take it from each other in every
- * call: the first and the last tile of each sliver wait for it. */
-static double false_sharing_cycles(const struct pm_gemm_loops *loops)
-{
-    const struct pm_gemm_model *model = loops->model;
-    uint64_t column_bytes = (uint64_t)model->job.problem.c.leading * (uint64_t)model->element_bytes;
-    if (model->openblas) /* its shares are not whole vectors */
-        column_bytes |= (uint64_t)(loops->rows * model->element_bytes);
-    if (loops->plan->ic_threads == 1 || model->team.cores == 1 ||
-        column_bytes % (uint64_t)model->line_bytes == 0)
-        return 0;
-    return 2 * pm_cycles(model->machine->interconnect.latency, model->team.clock_hz) /
-           pm_ceil(loops->rows / loops->mr);
-}
-
 void pm_gemm_supply_of(const struct pm_gemm_loops *loops, struct pm_gemm_supply *supply)
 {
     const struct pm_gemm_model *model = loops->model;
@@ -116,7 +101,9 @@ void pm_gemm_supply_of(const struct pm_gemm_loops *loops, struct pm_gemm_supply 
             pm_gemm_crossing_aged(loops, &loops->panel, loops->jc_trips * loops->pc_trips);
         supply->c = pm_gemm_mean(&loops->first_use, &later, loops->pc_trips);
     }
-    supply->c_shared_cycles = false_sharing_cycles(loops);
+    supply->c_shared_cycles = loops->plan->ic_threads > 1
+                                  ? pm_gemm_border_cycles(model) / pm_ceil(loops->rows / loops->mr)
+                                  : 0;
     supply->c_element_bytes = loops->c_column_bytes / (loops->mb * loops->nr);
     if (loops->mb > loops->mr)
         add_borders(loops, pm_gemm_runs(model, model->job.problem.c, loops->mr, loops->nr),
