@@ -181,12 +181,12 @@ TEST(loads_queue_behind_a_stream_from_memory)
 TEST(a_chain_does_not_hide_runs_that_start_anew_in_memory)
 {
     struct pm_demand demand = line_from(MEMORY, PM_STREAMED, false), runs = { .stream_starts = 9 };
-    struct pm_demand stream = { .chain_cycles = 1e4 };
-    const struct pm_team *team = plain_team("machine.L2.prefetch_ramp=8KiB", 1);
+    struct pm_demand stream = { .chain_cycles = 2e3 };
+    struct pm_team team = plain_team("machine.L2.prefetch_ramp=8KiB", 1);
     pm_demand_add(&stream, &demand, 100);
-    assert_close(pm_cost_of(team, &stream).seconds, 1e-5, 0.01);
+    assert_close(pm_cost_of(&team, &stream).seconds, 2e-6, 0.01);
     pm_demand_add(&stream, &runs, 1);
-    assert_between(pm_cost_of(team, &stream).seconds, 1.02e-5, 2e-5);
+    assert_between(pm_cost_of(&team, &stream).seconds, 2.1e-6, 3e-6);
 }
 
 TEST(lines_in_few_sets_wait_for_each_other)
