@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* A line that waits for its set still has its way to go, and few others go in its place. */
+/* A line that waits for its set still has its way to go, and few others go in its place. While the
+ * sets keep up, they seldom make one wait. */
 static const double crowding_shown = 0.8;
 
 /* Adds what the time so far does not hide of `other`. */
@@ -190,7 +191,10 @@ struct pm_data_time pm_data_time_of(const struct pm_team *team, const struct pm_
     if (demand->streaming_store_bytes > 0)
         store_streaming(&walk);
     miss_tlbs(&walk);
-    add_beside(&walk.supply, walk.crowded, crowding_shown);
+    if (walk.crowded.seconds > 0) {
+        double ratio = pm_min(1, walk.crowded.seconds / walk.supply.seconds);
+        add_beside(&walk.supply, walk.crowded, crowding_shown * ratio * ratio);
+    }
     struct pm_term supply = { walk.supply.seconds, walk.supply.largest.why };
     pm_term_raise(&supply, walk.queued.seconds, PM_LIMIT_LATENCY, walk.queued.largest.why.level);
 

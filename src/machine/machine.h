@@ -129,8 +129,9 @@ struct pm_memory {
      * each with its `duplex` as in a cache. */
     struct pm_quantity store_bandwidth, streaming_bandwidth;
     double duplex, streaming_duplex;
-    bool write_streaming; /* the core makes streaming stores of long runs that it overwrites */
-    uint64_t frame_bytes; /* a hypervisor splits larger pages into these; 0: nothing does */
+    struct pm_quantity fence; /* until streaming stores are seen; 0: `latency` */
+    bool write_streaming;     /* the core makes streaming stores of long runs that it overwrites */
+    uint64_t frame_bytes;     /* a hypervisor splits larger pages into these; 0: nothing does */
 };
 
 struct pm_openmp {

@@ -178,6 +178,8 @@ static const struct pm_figure_row memory[] = {
         1, 1000, "same"),
     ROW(write_ratio, PM_STORE_DOUBLE, "unlimited", "write_ratio", PM_FIELD_NUMBER, PM_UNIT_NONE,
         0.01, 100, "unlimited"),
+    ROW(fence, PM_STORE_QUANTITY, "same", "fence", PM_FIELD_NUMBER, PM_UNIT_DURATION, 1e-12, 1e15,
+        "same"),
     FLAG("write_streaming", write_streaming, "no"),
     NUMBER("lone_stream", lone_stream, 0, 0.25, "0"),
     NUMBER("write_weight", write_weight, 0.01, 16, "1"),

@@ -194,7 +194,8 @@ TEST(lines_in_few_sets_wait_for_each_other)
     struct pm_demand demand = line_from(L3, PM_SCATTERED, false);
     demand.sets = 2;
     /* 40 cycles of latency over the lines in flight, beside the 4 of the link. */
-    assert_cost(plain_team("", 1), demand, pm_overlapped(4, 40.0 / 16, 0.8), "L3 bandwidth");
+    assert_cost(plain_team("", 1), demand, pm_overlapped(4, 40.0 / 16, 0.8 * pow(2.5 / 4, 2)),
+                "L3 bandwidth");
     assert_cost(plain_team("machine.L1.set_in_flight=2", 1), demand,
                 pm_overlapped(4, 40.0 / 4, 0.8), "L3 latency");
 }

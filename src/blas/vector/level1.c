@@ -71,7 +71,9 @@ void pm_level1_steps(const struct pm_vector_plan *plan, const struct pm_demand *
     demand->loads += 2 * plan->operand_count + 4; /* the arguments */
     demand->streams = plan->operand_count;
     if (plan->streaming) /* a fence waits for the last of them */
-        demand->serial_cycles += pm_cycles(machine->memory.latency, plan->team.clock_hz);
+        demand->serial_cycles += pm_cycles(
+            machine->memory.fence.number > 0 ? machine->memory.fence : machine->memory.latency,
+            plan->team.clock_hz);
     if (pm_vector_reduces(plan->routine->id)) {
         demand->chain_cycles = (demand->fmas * machine->vector.fma_cycles +
                                 demand->adds * machine->vector.add_cycles) /

@@ -17,24 +17,35 @@ static void choose_sizes(const struct pm_memory_probe *run, struct pm_curve *cur
     gsl_sort(curve->sizes, 1, curve->count);
 }
 
+/* Each has its own pages, so that no one lucky or unlucky draw of them shapes the curve. Around the
+ * size of L2 that luck counts most, so there are several. */
+static void add_stair(struct pm_trials *list, pm_move *move, double bytes, unsigned kind,
+                      double *time)
+{
+    const struct pm_memory_probe *run = list->run;
+    double fill = bytes / (double)run->machine->caches[run->machine->cache_count > 1].size_bytes;
+    size_t draws = fill > 0.7 && fill < 1.2 ? 4 : 1;
+    for (size_t draw = 0; draw < draws; draw++) {
+        struct pm_move_trial *trial = pm_trials_add(list, move, bytes, 1, time);
+        trial->weight = 1 / (double)draws;
+        size_t place = 2 + 3 * (kind + PM_CURVES * draw);
+        if ((place + 1) * trial->bytes <= run->bytes)
+            trial->memory += place * trial->bytes;
+    }
+}
+
 /* The reading curve has its sizes. */
 static void add_stairs(struct pm_trials *list, struct pm_curve curves[PM_CURVES])
 {
-    const struct pm_memory_probe *run = list->run;
+    const struct pm_moves *moves = list->run->moves;
     curves[PM_WRITES] = curves[PM_READS];
     curves[PM_WRITES].written_share = 1;
-    for (size_t i = 0; i < curves[PM_READS].count; i++)
-        for (unsigned kind = 0; kind < PM_CURVES; kind++) {
-            struct pm_curve *curve = &curves[kind];
-            pm_move *writing = pm_curve_updates(run->machine, curve->sizes[i]) ? run->moves->update
-                                                                               : run->moves->write;
-            struct pm_move_trial *trial =
-                pm_trials_add(list, kind == PM_READS ? run->moves->read : writing, curve->sizes[i],
-                              1, &curve->times[i]);
-            /* Each has its own pages, so that no one lucky or unlucky draw shapes the curve. */
-            if (6 * trial->bytes <= run->bytes)
-                trial->memory += (2 + 3 * kind) * trial->bytes;
-        }
+    for (size_t i = 0; i < curves[PM_READS].count; i++) {
+        double bytes = curves[PM_READS].sizes[i];
+        add_stair(list, moves->read, bytes, PM_READS, &curves[PM_READS].times[i]);
+        add_stair(list, pm_curve_updates(list->run->machine, bytes) ? moves->update : moves->write,
+                  bytes, PM_WRITES, &curves[PM_WRITES].times[i]);
+    }
 }
 
 /* A cache that adapts to its traffic can have a slow spell at one size, so the mix gets two. */
@@ -56,6 +67,7 @@ static void add_levels(struct pm_trials *list, struct pm_rates *rates)
     pm_trials_add(list, moves->write, all, 1, &rates->overwrite);
     if (moves->bypass) {
         pm_trials_add(list, moves->bypass, all / 2, 1, &rates->bypass);
+        pm_trials_add(list, moves->bypass, PM_SHORT_BYPASS_BYTES, 1, &rates->short_bypass);
         pm_trials_add(list, moves->bypass_mix, all, 1, &rates->bypass_mix);
     }
     pm_trials_add_pattern(list, moves->read_streams, 1, 1, &rates->lone_stream);

@@ -78,6 +78,8 @@ static double fit_capacity(struct fit *fit, double limit)
             cache->dirty_weight = tenths / 10.0;
             cache->usable = usable / 100.0;
             double sum = misfit(fit);
+            if (usable < 100 && !is_shared_last(fit)) /* a core has all of its own, as a rule */
+                sum *= 1.5;
             if (sum < limit - 2e-4)
                 limit = sum, fit->best = *cache;
         }
@@ -96,7 +98,7 @@ void pm_fit_cache(const struct pm_curve curves[PM_CURVES], double page_bytes, un
     struct pm_cache *cache = &machine->caches[level];
     struct fit fit = { curves, page_bytes, level, machine, alone_on(machine), *cache };
     double least = INFINITY;
-    for (size_t shape = 0; shape < (level > 1 ? PM_COUNT(shapes) : 1 + 2 * level); shape++) {
+    for (size_t shape = 0; shape < (level > 1 ? PM_COUNT(shapes) : 1 + level); shape++) {
         cache->spread = shapes[shape].spread;
         cache->kept = shapes[shape].kept;
         double limit = 0.85 * least, found = fit_capacity(&fit, limit);

@@ -156,6 +156,9 @@ static void record_memory(const struct pm_rates *rates, struct pm_machine *machi
     memory->write_streaming = rates->overwrite > 0 && rates->overwrite < 0.8 * top;
     if (rates->bypass > 0) {
         memory->streaming_bandwidth = pm_level_rate(machine, level, rates->bypass);
+        memory->fence = pm_level_duration(
+            machine, level, 0,
+            pm_max(1e-9, (rates->short_bypass - rates->bypass) * PM_SHORT_BYPASS_BYTES));
         memory->streaming_duplex = overlap_of(times.read, rates->bypass, 2 * rates->bypass_mix);
     }
     for (unsigned i = 0; i < PM_STREAM_COUNTS; i++)

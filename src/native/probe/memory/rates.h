@@ -4,7 +4,7 @@
 #include "native/probe/memory/curve.h"
 
 enum { PM_STREAM_COUNTS = 5 }; /* 4, 8, 16, 32 and 64 streams */
-enum { PM_SHORT_RUN_BYTES = 4096, PM_LONG_RUN_BYTES = 1 << 17 };
+enum { PM_SHORT_RUN_BYTES = 4096, PM_LONG_RUN_BYTES = 1 << 17, PM_SHORT_BYPASS_BYTES = 4096 };
 
 /* Every time is in seconds for each byte of the working set. */
 struct pm_rates {
@@ -12,9 +12,9 @@ struct pm_rates {
 
     struct pm_curve curves[PM_CURVES];
     double mixes[PM_MAX_LEVELS];
-    double read_thrice;        /* in the second cache */
-    double overwrite;          /* in memory, with ordinary stores and no loads */
-    double bypass, bypass_mix; /* 0 without streaming stores */
+    double read_thrice;                      /* in the second cache */
+    double overwrite;                        /* in memory, with ordinary stores and no loads */
+    double bypass, bypass_mix, short_bypass; /* 0 without streaming stores */
     double lone_stream, streams[PM_STREAM_COUNTS]; /* from memory */
     double short_runs, long_runs, prefetched_runs; /* from memory, for each byte read */
     double scattered_lines;                        /* in flight */

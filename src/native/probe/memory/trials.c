@@ -67,8 +67,9 @@ bool pm_trials_time(struct pm_trials *list, double share, struct pm_error *error
         const struct pm_move_trial *trial = &list->trials[i];
         const struct pm_subject *subject = &list->subjects[i];
         double seconds = subject->far ? subject->timing.seconds : subject->timing.cycles / clock_hz;
-        *trial->s_per_byte =
-            fmin(*trial->s_per_byte, seconds / ((double)trial->moved_bytes * trial->threads));
+        double own = seconds / ((double)trial->moved_bytes * trial->threads),
+               *all = trial->s_per_byte;
+        *all = trial->weight > 0 ? (isinf(*all) ? 0 : *all) + trial->weight * own : fmin(*all, own);
     }
     return true;
 }

@@ -4,7 +4,7 @@
 #include "native/probe/memory/kernels.h"
 #include "native/probe/memory/steps.h"
 
-enum { PM_MAX_TRIALS = 2 * PM_MAX_POINTS + 32 };
+enum { PM_MAX_TRIALS = 2 * PM_MAX_POINTS + 64 };
 
 struct pm_move_trial {
     pm_move *move; /* or: */
@@ -14,6 +14,7 @@ struct pm_move_trial {
     size_t bytes, spacing_bytes, moved_bytes; /* of each thread */
     unsigned threads;
     double *s_per_byte;
+    double weight; /* in the mean of the trials that share it; 0: the least of them counts */
 };
 
 struct pm_trials {
@@ -31,5 +32,5 @@ struct pm_move_trial *pm_trials_add(struct pm_trials *list, pm_move *move, doubl
 void pm_trials_add_pattern(struct pm_trials *list, pm_patterned_move *move, size_t pattern,
                            unsigned threads, double *s_per_byte);
 
-/* Takes `share` of the step, and fills each `s_per_byte`: the least, if trials share one. */
+/* Takes `share` of the step, and fills each `s_per_byte`. */
 bool pm_trials_time(struct pm_trials *list, double share, struct pm_error *error);
