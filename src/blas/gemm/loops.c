@@ -24,10 +24,10 @@ static double first_share(double extent, double unit, unsigned parts)
     return parts == 1 ? extent : pm_min(extent, pm_ceil(pm_ceil(extent / unit) / parts) * unit);
 }
 
-/* OpenBLAS takes a pass for each whole vector of rows, and for each power of two in the rest. */
-static int64_t passes_over(int64_t rows, int64_t lanes)
+/* OpenBLAS takes a pass for each whole `unit` of rows, and for each power of two in the rest. */
+static int64_t passes_over(int64_t rows, int64_t unit)
 {
-    return rows / lanes + __builtin_popcountll((uint64_t)(rows % lanes));
+    return rows / unit + __builtin_popcountll((uint64_t)(rows % unit));
 }
 
 /* OpenBLAS's shares differ by a row at most, and the shorter may take more passes. */
@@ -59,7 +59,9 @@ static void count_trips(struct pm_gemm_loops *loops)
     loops->mr = pm_min(mr, loops->rows);
     loops->nr = pm_min(nr, loops->columns);
     loops->c_visits = loops->pc_trips;
-    loops->b_uses = pm_ceil(loops->rows / loops->mr) / loops->ic_trips;
+    loops->tiles_down = loops->model->openblas ? (double)passes_over((int64_t)loops->rows, plan->mr)
+                                               : pm_ceil(loops->rows / loops->mr);
+    loops->b_uses = loops->tiles_down / loops->ic_trips;
     loops->equal_threads = m * n / (loops->rows * loops->columns);
 }
 

@@ -23,6 +23,7 @@ struct pm_gemm_loops {
     bool along_m;
     double rows, group_columns, columns, depth; /* the crew's, the group's, the thread's; and k */
     double jc_trips, pc_trips, ic_trips;
+    double tiles_down;       /* the crew's rows */
     double c_visits, b_uses; /* of a tile of C; of a sliver of B for one block */
     double mb, kb, nb;       /* the block that the average element is in; `nb` is the group's */
     double mr, nr;        /* of most tiles: the plan's, unless the thread's part of C is smaller */

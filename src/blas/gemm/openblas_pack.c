@@ -50,9 +50,10 @@ static void store_packed(const struct pm_gemm_loops *loops, double bytes, struct
                          struct pm_gemm_crossing buffer, struct pm_demand *demand)
 {
     const struct pm_gemm_model *model = loops->model;
-    demand->sets = pm_rows_sets(&model->room, squares);
-    bool crowded = demand->sets > 0 && squares.count > model->machine->caches[0].ways;
+    double sets = pm_rows_sets(&model->room, squares);
+    bool crowded = sets > 0 && squares.count > model->machine->caches[0].ways;
     if (crowded) { /* a line is gone before the next pass fills it */
+        demand->sets = sets;
         struct pm_gemm_footprint nothing = { 0 };
         struct pm_gemm_crossing again = pm_gemm_crossing_in_place(loops, &nothing, squares);
         double passes = pm_max(1, model->line_bytes / squares.row_bytes);
@@ -75,8 +76,8 @@ void pm_gemm_demand_openblas_copy(const struct pm_gemm_loops *loops, enum pm_gem
     if (matrix.transposed == is_a) {
         interleave(model, runs, sliver, demand);
     } else {
-        if (!is_a) { /* B is copied for one tile's columns at a time */
-            double pieces = pm_max(1, loops->nb / loops->nr);
+        if (!is_a) { /* B is copied three slivers at a time */
+            double pieces = pm_max(1, loops->nb / (3 * sliver));
             runs.count *= pieces, runs.row_bytes /= pieces;
             pattern = pm_pattern_of(model->machine, runs.row_bytes, (double)runs.stride_bytes);
         }

@@ -101,9 +101,8 @@ void pm_gemm_supply_of(const struct pm_gemm_loops *loops, struct pm_gemm_supply 
             pm_gemm_crossing_aged(loops, &loops->panel, loops->jc_trips * loops->pc_trips);
         supply->c = pm_gemm_mean(&loops->first_use, &later, loops->pc_trips);
     }
-    supply->c_shared_cycles = loops->plan->ic_threads > 1
-                                  ? pm_gemm_border_cycles(model) / pm_ceil(loops->rows / loops->mr)
-                                  : 0;
+    supply->c_shared_cycles =
+        loops->plan->ic_threads > 1 ? pm_gemm_border_cycles(model) / loops->tiles_down : 0;
     supply->c_element_bytes = loops->c_column_bytes / (loops->mb * loops->nr);
     if (loops->mb > loops->mr)
         add_borders(loops, pm_gemm_runs(model, model->job.problem.c, loops->mr, loops->nr),
