@@ -36,7 +36,7 @@ static double handover_cycles(const struct pm_coding *coding, const struct pm_op
                               const struct pm_op *to)
 {
     const struct pm_vector *vector = &coding->machine->vector;
-    if (from->source)
+    for (unsigned copies = 0; from->source && copies < PM_MOST_REGISTER_DISTANCE; copies++)
         from = from->source->operands[0];
     bool adds = to->act == PM_ACT_ADD && pm_op_is_real(to) && !pm_coding_fuses(coding, to);
     bool added = from->act == PM_ACT_ADD && !pm_coding_fuses(coding, from);

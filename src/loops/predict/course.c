@@ -49,9 +49,9 @@ double pm_course_overshoot(const struct pm_plan *plan, struct pm_course course,
 /* What one array's walk down a column asks of L1. */
 struct pm_column {
     unsigned variable;
-    double sets;          /* that the innermost loop walks it in; 0 if they suffice */
-    double written_lines; /* that miss */
-    double waits_s;       /* the latencies of its misses, there and back */
+    double sets;            /* that the innermost loop walks it in; 0 if they suffice */
+    double written_lines;   /* that miss */
+    double missed_lines[2]; /* to and from L1 and L2 */
     struct pm_column *next;
 };
 
@@ -130,30 +130,32 @@ bool pm_course_note_walk(struct pm_gap gap, struct pm_course course, const struc
     double line = (double)machine->caches[0].line_bytes;
     column->written_lines += flows[1].written / line;
     for (unsigned level = 1; level <= 2 && level <= machine->cache_count; level++)
-        column->waits_s += (pm_flow_read_bytes(&flows[level]) + flows[level].written) / line *
-                           (kernel->team->paths[level].latency_s -
-                            (level > 1 ? kernel->team->paths[1].latency_s : 0));
+        column->missed_lines[level - 1] +=
+            (pm_flow_read_bytes(&flows[level]) + flows[level].written) / line;
     return true;
 }
 
-/* Each array crowds sets of its own, so the fullest decides, and the others use as many more. */
+/* Each array crowds sets of its own, so the fullest decides, and the others use as many more.
+ * Lines wait for a set of L1 and for one of L2 side by side. */
 static void settle_sets(struct pm_kernel *kernel)
 {
     const struct pm_team *team = kernel->team;
     struct pm_demand *demand = &kernel->demand;
+    double near_s = team->paths[1].latency_s;
+    double far_s = team->machine->cache_count > 1 ? team->paths[2].latency_s : near_s;
     double all_s = 0, fullest_s = 0, stores = 0;
     for (const struct pm_column *column = kernel->columns; column; column = column->next) {
-        all_s += column->waits_s;
+        const double *lines = column->missed_lines;
+        all_s += (lines[0] - lines[1]) * near_s + lines[1] * far_s;
         if (column->sets == 0)
             continue;
-        fullest_s = pm_max(fullest_s, column->waits_s / column->sets);
+        fullest_s = pm_max(fullest_s, pm_max(lines[0] * near_s, lines[1] * far_s) / column->sets);
         stores = pm_max(stores, column->written_lines / column->sets);
     }
     demand->sets = fullest_s > 0 ? all_s / fullest_s : 0;
     if (!team->machine->core.in_order)
-        demand->chain_cycles =
-            pm_max(demand->chain_cycles,
-                   stores * crowded_store_latencies * team->paths[1].latency_s * team->clock_hz);
+        demand->chain_cycles = pm_max(demand->chain_cycles,
+                                      stores * crowded_store_latencies * near_s * team->clock_hz);
 }
 
 /* Where links do not overlap with loads, the cost engine adds their whole time instead. */

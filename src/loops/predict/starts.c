@@ -165,7 +165,7 @@ bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double s
     double waiting = step.fmas + step.adds + step.multiplies + step.stores;
     double ahead = core->window / pm_max(instructions_of(&step), waiting / scheduler_share);
     ahead = core->in_order ? 0 : ahead; /* steps that wait while the next start gets in */
-    double exposed = continues ? steps : steps * steps / pm_max(1, steps + ahead);
+    double exposed = continues ? steps : hypot(steps, ahead) - ahead;
     struct pm_demand start = { 0 };
     count_iterations(*coding, trips, &start);
     /* The counter is a chain too, of one cycle. */

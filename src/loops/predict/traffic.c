@@ -67,6 +67,21 @@ static double foreign_share(const struct pm_plan *plan, const struct pm_reuse *r
     return pm_min(1, reuse->iterations / pm_plan_chunk_trips(plan, loop, plan->team.cores - 1));
 }
 
+static bool is_changed(const struct pm_plan *plan, const struct pm_reuse *reuse)
+{
+    const struct pm_variable *variable = &plan->nest.variables[reuse->reference->variable];
+    return variable->written || variable->swapped;
+}
+
+static double thread_bytes(const struct pm_plan *plan)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < plan->nest.variable_count; i++)
+        bytes += (double)plan->nest.variables[i].bytes;
+    return pm_choice(plan->workload, PM_CACHE) == PM_COLD ? INFINITY : bytes / plan->team.cores;
+}
+
+/* What is only read stays in the caches of both threads from call to call, if there is room. */
 static void find_crossing(const struct pm_plan *plan, struct pm_gap gap, double *crossing)
 {
     double foreign = foreign_share(plan, gap.reuse), missed = 1;
@@ -77,6 +92,8 @@ static void find_crossing(const struct pm_plan *plan, struct pm_gap gap, double 
                             pm_room_miss_share(gap.room, level, pm_gap_pressure_bytes(gap, level)));
         if (plan->team.sharing_cores[level] > 1)
             foreign = 0;
+        if (foreign > 0 && !is_changed(plan, gap.reuse))
+            foreign = pm_min(foreign, pm_room_miss_share(gap.room, level, thread_bytes(plan)));
         crossing[level + 1] = missed + (1 - missed) * foreign;
     }
 }
@@ -181,9 +198,7 @@ static void found_lines(void *context, const struct pm_reuse *reuse)
     pm_demand_add(&kernel->demand, &part, 1);
     if (pattern != PM_STREAMED && left > 0)
         pass->failed |= !pm_course_note_walk(gap, course, part.flows, kernel);
-    const struct pm_variable *variable = &plan->nest.variables[reuse->reference->variable];
-    if (pass->first_level == 1 && (variable->written || variable->swapped) &&
-        reuse->written_bytes == 0)
+    if (pass->first_level == 1 && is_changed(plan, reuse) && reuse->written_bytes == 0)
         kernel->handed_lines +=
             reuse->bytes * share * foreign_share(plan, reuse) / reuse->gap->unit_bytes;
 }
