@@ -27,10 +27,24 @@ static const char *blis_line(struct pm_arena *arena, const char *name, char lett
                            name, sizes[0], sizes[1], sizes[2], sizes[3]);
 }
 
+/* Its tile comes with its kernel, so only the blocks can be changed. */
+static const char *openblas_blocks(const struct pm_gemm_plan *plan, struct pm_arena *arena)
+{
+    return pm_arena_format(arena,
+                           "/* OpenBLAS: param.h */\n#define DGEMM_DEFAULT_P %" PRId64
+                           "\n#define DGEMM_DEFAULT_Q %" PRId64 "\n#define DGEMM_DEFAULT_R %" PRId64
+                           "\n",
+                           plan->mc, plan->kc, plan->nc);
+}
+
 bool pm_gemm_code(const struct pm_workload *workload, struct pm_arena *arena, const char **text,
                   struct pm_error *error)
 {
     struct pm_gemm_plan plan = pm_gemm_plan_of(workload);
+    if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
+        *text = openblas_blocks(&plan, arena);
+        return *text || pm_fail_memory(error);
+    }
     char letter = pm_precision_letter(pm_blas_precision(workload));
     const struct {
         const char *blis, *openblas;

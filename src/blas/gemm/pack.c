@@ -5,6 +5,10 @@
  * sliver; for each run; and for each block. */
 static const double piece_integers = 4, run_integers = 16, block_integers = 200;
 
+/* Stores ask for fewer lines at once than loads do. Found on Zen 5, for latencies of 25 and 130 ns.
+ */
+static const double most_taken_back = 18;
+
 /* How a run of the source is moved. */
 enum move {
     COPIED,     /* as it lies, along k */
@@ -118,9 +122,13 @@ static void take_back(const struct pm_gemm_loops *loops, struct pm_gemm_copy *co
         return;
     for (unsigned level = 1; level < memory && model->team.sharing_cores[level - 1] == 1; level++)
         copy->buffer.at[level] = 1;
-    demand->foreign_bytes += copy->packed_bytes * (1 - copy->buffer.at[memory]);
-    demand->serial_cycles +=
-        copies * pm_cycles(model->machine->interconnect.latency, model->team.clock_hz);
+    double bytes = copy->packed_bytes * (1 - copy->buffer.at[memory]);
+    double latency = pm_cycles(model->machine->interconnect.latency, model->team.clock_hz);
+    double in_flight =
+        pm_min(most_taken_back, model->machine->caches[model->first_level].misses_in_flight);
+    demand->foreign_bytes += bytes;
+    demand->chain_cycles += bytes / model->line_bytes * latency / in_flight;
+    demand->serial_cycles += copies * latency;
 }
 
 void pm_gemm_demand_packing(const struct pm_gemm_loops *loops, enum pm_gemm_role operand,
