@@ -195,6 +195,7 @@ static void found_lines(void *context, const struct pm_reuse *reuse)
         part.stream_starts = part.flows[1].read[PM_STREAMED] / course.run_bytes;
     /* The window sees hardly a line ahead in each of several runs, so they begin with a wait. */
     part.blind_starts = course.abreast > 1 ? part.stream_starts / course.abreast : 0;
+    part.streams = pattern == PM_STREAMED && course.abreast > 1 ? course.abreast : 0;
     pm_demand_add(&kernel->demand, &part, 1);
     if (pattern != PM_STREAMED && left > 0)
         pass->failed |= !pm_course_note_walk(gap, course, part.flows, kernel);
