@@ -5,7 +5,7 @@
 #include "native/gemm/kernels.h"
 #include "native/isa/vector.h"
 
-enum { AHEAD_BYTES = 4096, LINE_VECTORS = PM_GEMM_LINE_BYTES / VECTOR_BYTES };
+enum { AHEAD_BYTES = 4096, DEALT_COLUMNS = 8, LINE_VECTORS = PM_GEMM_LINE_BYTES / VECTOR_BYTES };
 
 INLINE size_t smaller(size_t a, size_t b)
 {
@@ -51,22 +51,27 @@ INLINE void copy_run(char *to, const char *from, size_t count, size_t ahead_byte
     __builtin_prefetch(from + bytes - 1 + ahead_bytes);
 }
 
-/* Each column of the source is dealt out to all the slivers, `vectors` to each. */
+/* A few columns of the source at a time are dealt out to all the slivers, `vectors` from each
+ * column. Stores that went from sliver to sliver would lead a stride prefetcher far beyond the
+ * buffer, and into another core's. */
 INLINE void deal_columns(struct pm_pack_job job, size_t vectors)
 {
     size_t width_bytes = job.width * REAL_BYTES, step = job.source.column_step;
-    size_t ahead = runs_ahead(job.rows);
-    for (size_t column = 0; column < job.depth; column++) {
-        size_t ahead_bytes = distance_ahead(ahead, job.depth - column, step);
-        const char *from = job.source.data + column * step;
-        char *to = job.packed.first.data + column * width_bytes;
-        size_t left = job.rows;
-        for (; left >= vectors * LANES;
-             left -= job.width, from += width_bytes, to += job.packed.step)
-            copy_vectors(to, from, vectors, ahead_bytes);
-        for (; left > job.width; left -= job.width, from += width_bytes, to += job.packed.step)
-            copy_run(to, from, job.width, ahead_bytes);
-        copy_run(to, from, left, ahead_bytes);
+    size_t ahead = DEALT_COLUMNS * runs_ahead(DEALT_COLUMNS * job.rows);
+    for (size_t first = 0; first < job.depth; first += DEALT_COLUMNS) {
+        size_t columns = smaller(DEALT_COLUMNS, job.depth - first);
+        size_t ahead_bytes = distance_ahead(ahead, job.depth - first, step);
+        char *sliver = job.packed.first.data + first * width_bytes;
+        for (size_t row = 0; row < job.rows; row += job.width, sliver += job.packed.step) {
+            const char *from = job.source.data + first * step + row * REAL_BYTES;
+            char *to = sliver, *end = to + columns * width_bytes;
+            if (row + job.width < job.rows && row + vectors * LANES <= job.rows)
+                for (; to < end; to += width_bytes, from += step)
+                    copy_vectors(to, from, vectors, ahead_bytes);
+            else
+                for (; to < end; to += width_bytes, from += step)
+                    copy_run(to, from, smaller(job.width, job.rows - row), ahead_bytes);
+        }
     }
 }
 
