@@ -24,3 +24,6 @@ endif
 uninstall-local:
 	rm -f '$(DESTDIR)$(completiondir)/perfmodel' '$(DESTDIR)$(mandir)/man1/perfmodel.1' \
 	    '$(DESTDIR)$(mandir)'/man1/perfmodel-*.1
+script_tests += tests/cli/stored.sh
+EXTRA_DIST += tests/stored/figures.csv tests/stored/measured.csv tests/stored/dgemm.xml \
+	tests/stored/probed.xml

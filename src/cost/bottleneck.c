@@ -22,8 +22,9 @@ static const char *const names[] = {
 struct pm_label pm_bottleneck_name(const struct pm_machine *machine, struct pm_bottleneck which)
 {
     struct pm_label label;
-    bool has_level = which.limit == PM_LIMIT_BANDWIDTH || which.limit == PM_LIMIT_LATENCY;
-    char *end = stpcpy(label.text, has_level ? pm_level_name(machine, which.level) : "");
+
+    char *end = stpcpy(label.text,
+                       pm_limit_has_level(which.limit) ? pm_level_name(machine, which.level) : "");
     stpcpy(end, names[which.limit]);
     return label;
 }

@@ -25,5 +25,15 @@ struct pm_bottleneck {
     unsigned level;
 };
 
+static inline bool pm_limit_has_level(enum pm_limit limit)
+{
+    return limit == PM_LIMIT_BANDWIDTH || limit == PM_LIMIT_LATENCY;
+}
+
+static inline bool pm_bottleneck_same(struct pm_bottleneck a, struct pm_bottleneck b)
+{
+    return a.limit == b.limit && (!pm_limit_has_level(a.limit) || a.level == b.level);
+}
+
 /* Such as "floating point" or "L2 bandwidth". */
 struct pm_label pm_bottleneck_name(const struct pm_machine *machine, struct pm_bottleneck which);

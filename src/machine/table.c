@@ -7,9 +7,9 @@ static const char *const inclusions[] = { "non-inclusive", "inclusive", "victim|
 static const char *const write_policies[] = { "back|write-back", "through|write-through", NULL };
 static const char *const prefetchers[] = { "none", "next-line", "stream", NULL };
 static const char *const topologies[] = { "bus", "ring", "mesh", "crossbar", NULL };
-static const char *const origins[] = { "published", "probed", "imported", NULL };
+const char *const pm_origin_names[] = { "published", "probed", "imported", NULL };
 
-const struct pm_field pm_origin_field = { "figures", PM_FIELD_CHOICE, .choices = origins };
+const struct pm_field pm_origin_field = { "figures", PM_FIELD_CHOICE, .choices = pm_origin_names };
 
 /* Each row is a name, a member of the struct GROUP, limits, and then the default, or NEEDED.
  * docs/machine-format.md and machine.xsd list the same figures; tests hold them to it. */

@@ -207,16 +207,14 @@ static void add_facts(json_t *document, const struct pm_prediction *prediction)
 
 json_t *pm_json_prediction(const struct pm_node *node, const struct pm_prediction *prediction)
 {
-    static const char *const origins[] = {
-        [PM_PUBLISHED] = "published", [PM_PROBED] = "probed", [PM_IMPORTED] = "imported"
-    };
     const struct pm_machine *machine = &node->host;
     const struct pm_workload *workload = &prediction->workload;
-    json_t *document = json_pack(
-        "{s:o, s:o, s:s, s:o, s:o, s:s, s:o}", "machine", pm_json_text(machine->name),
-        "machine_title", pm_json_text(machine->title), "machine_figures", origins[machine->origin],
-        "model", pm_json_text(workload->name), "model_title", pm_json_text(workload->title), "kind",
-        workload->kind->name, "parameters", pm_json_settings(node, workload));
+    json_t *document =
+        json_pack("{s:o, s:o, s:s, s:o, s:o, s:s, s:o}", "machine", pm_json_text(machine->name),
+                  "machine_title", pm_json_text(machine->title), "machine_figures",
+                  pm_origin_names[machine->origin], "model", pm_json_text(workload->name),
+                  "model_title", pm_json_text(workload->title), "kind", workload->kind->name,
+                  "parameters", pm_json_settings(node, workload));
     if (node->has_coprocessor)
         json_object_set_new(document, "coprocessor_title", pm_json_text(node->coprocessor.title));
     if (workload->kind->transformable)

@@ -2,18 +2,12 @@
 
 #include <assert.h>
 
-static bool same_bottleneck(struct pm_bottleneck a, struct pm_bottleneck b)
-{
-    bool has_level = a.limit == PM_LIMIT_BANDWIDTH || a.limit == PM_LIMIT_LATENCY;
-    return a.limit == b.limit && (!has_level || a.level == b.level);
-}
-
 static double seconds_limited_by(const struct pm_prediction *prediction,
                                  struct pm_bottleneck bottleneck)
 {
     double seconds = 0;
     for (unsigned i = 0; i < prediction->phase_count; i++)
-        if (same_bottleneck(prediction->phases[i].bottleneck, bottleneck))
+        if (pm_bottleneck_same(prediction->phases[i].bottleneck, bottleneck))
             seconds += prediction->phases[i].seconds;
     return seconds;
 }

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* That OpenMP reads one after the other to close a region and open the next. An estimate. */
+static const double runtime_lines = 12;
+
 /* One choice of team, costed. */
 struct trial {
     struct pm_vector_plan plan;
@@ -23,9 +26,9 @@ static bool try_threads(const struct pm_machine *machine, const struct pm_worklo
     pm_vector_data_of(plan, &trial->data, &once);
     (plan->routine->level == 2 ? pm_level2_steps : pm_level1_steps)(plan, &once, &trial->steps);
     struct pm_demand start = { .calls = 1, .forks = 1 };
-    /* A thread takes back the line for its result, and another reads it. */
-    if (plan->team.cores > 1 && pm_vector_reduces(plan->routine->id))
-        start.serial_cycles = 2 * pm_cycles(machine->interconnect.latency, plan->team.clock_hz);
+    if (plan->team.threads > 1 && machine->cache_count > 1) /* as far as the loop has swept L1 */
+        start.serial_cycles = trial->data.parts[0].crossing[1] * runtime_lines *
+                              pm_cycles(machine->caches[1].latency, plan->team.clock_hz);
     trial->start = pm_cost_of(&plan->team, &start);
     double loops_s = 0;
     for (unsigned i = 0; i < trial->steps.count; i++) {

@@ -1,6 +1,7 @@
 #include "native/measure/rounds.h"
 
 #include "base/arena.h"
+#include "base/random.h"
 #include "native/measure/buffer.h"
 #include "native/measure/clock.h"
 #include "native/measure/computer.h"
@@ -142,14 +143,24 @@ static bool watch(struct series *series, struct pm_error *error)
     return true;
 }
 
+/* Caches keep a policy that suited the subject before, so each round has an order of its own. */
+static void shuffle(struct series *series, uint64_t seed)
+{
+    for (size_t i = series->count; i > 1; i--) {
+        struct entry *other = &series->entries[pm_random_below(&seed, i)], kept = *other;
+        *other = series->entries[i - 1];
+        series->entries[i - 1] = kept;
+    }
+}
+
 /* Each subject has an equal share of the time. One whose calls are too long for that sits out
- * rounds, so that its few visits are spread over the whole series. Caches keep a policy that suited
- * the subject before, so the order turns every second round. */
+ * rounds, so that its few visits are spread over the whole series.  */
 static bool play_round(struct series *series, unsigned round, struct pm_error *error)
 {
     const struct pm_rounds *rounds = series->rounds;
+    shuffle(series, round);
     for (size_t i = 0; i < series->count; i++) {
-        struct entry *entry = &series->entries[round / 2 % 2 ? series->count - 1 - i : i];
+        struct entry *entry = &series->entries[i];
         double slot_s = series->slot_s * weight_of(entry->subject);
         double credit_s = slot_s * (round + 1) - entry->spent_s;
         bool owed = entry->visits.count * ROUNDS < least_visits(series, entry) * (round + 1);

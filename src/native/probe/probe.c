@@ -28,7 +28,7 @@ static const struct step {
     { "probing dividers", pm_probe_divider, 1.5, 0.25 },
     { "probing caches and memory", pm_probe_memory, 25, 3.7 },
     { "probing the core again", pm_probe_core, 2, 0.4 },
-    [TEAM] = { "probing threads", pm_probe_threads, 1.4, 0.4 },
+    [TEAM] = { "probing threads", pm_probe_threads, 1.2, 0.4 },
     { "probing schedules", pm_probe_dispatch, 0.7, 0.3 },
     { "probing what the cores share", pm_probe_sharing, 1.8, 0.5 },
     [AGAIN] = { "probing the last cache and memory", pm_probe_memory_again, 3, 1 },

@@ -1,45 +1,23 @@
 /* The probe's step for what threads cost each other: the clock with all cores busy, OpenMP's fork
  * and barrier, and the way from one core's cache to another's. */
-#include "base/arithmetic.h"
-#include "native/measure/buffer.h"
 #include "native/measure/clock.h"
 #include "native/measure/reference.h"
 #include "native/probe/peak.h"
 #include "native/probe/run.h"
 
 #include <math.h>
-#include <omp.h>
-#include <string.h>
 
 struct team {
     unsigned threads;
     struct pm_peak_loop peak;
-    char *memory; /* four times `swept_bytes` for each thread */
-    size_t swept_bytes;
 };
-
-/* A region's own work pushes the runtime's data out of L1, so each of these does that too. */
-static void sweep(const struct team *team, unsigned thread)
-{
-    const char *first = team->memory + (size_t)thread * 4 * team->swept_bytes;
-    for (const char *line = first; line < first + team->swept_bytes; line += 64)
-        (void)*(const volatile char *)line;
-}
-
-static void sweeps(void *state, uint64_t calls)
-{
-    const struct team *team = state;
-#pragma omp parallel num_threads(team->threads)
-    for (uint64_t call = 0; call < calls; call++)
-        sweep(team, (unsigned)omp_get_thread_num());
-}
 
 static void forks(void *state, uint64_t calls)
 {
     const struct team *team = state;
     for (uint64_t call = 0; call < calls; call++) {
 #pragma omp parallel num_threads(team->threads)
-        sweep(team, (unsigned)omp_get_thread_num());
+        pm_keep(team);
     }
 }
 
@@ -73,7 +51,7 @@ static bool hops(void *state, uint64_t calls, double *seconds, struct pm_error *
     return true;
 }
 
-enum { SWEEP, BARE_FORK, FORK, BARRIER, WIDE_FORK, WIDE_BARRIER, NEAR, FAR, PAIR_SUBJECTS };
+enum { FORK, BARRIER, WIDE_FORK, WIDE_BARRIER, NEAR, FAR, PAIR_SUBJECTS };
 
 static struct pm_quantity in_seconds(double seconds)
 {
@@ -84,11 +62,9 @@ static void fill_openmp(struct pm_probe *probe, const struct pm_subject *subject
 {
     struct pm_openmp *openmp = &probe->machine.openmp;
     double fork = subjects[FORK].timing.seconds, barrier = subjects[BARRIER].timing.seconds;
-    /* A difference is less sure than the empty region, which bounds it. */
-    double bare = subjects[BARE_FORK].timing.seconds;
-    openmp->fork = in_seconds(pm_clamp(fork - subjects[SWEEP].timing.seconds, bare, 1.2 * bare));
+    openmp->fork = in_seconds(fork);
     openmp->barrier = in_seconds(barrier);
-    pm_probe_cite(probe, "openmp", "measured: regions that only sweep L1, and barriers");
+    pm_probe_cite(probe, "openmp", "measured: empty regions and barriers");
     if (cores > 2) {
         double added = subjects[WIDE_FORK].timing.seconds - fork +
                        subjects[WIDE_BARRIER].timing.seconds - barrier;
@@ -99,21 +75,10 @@ static void fill_openmp(struct pm_probe *probe, const struct pm_subject *subject
     }
 }
 
-static bool time_pairs(struct pm_probe *probe, unsigned cores, struct pm_arena *arena,
-                       struct pm_error *error)
+static bool time_pairs(struct pm_probe *probe, unsigned cores, struct pm_error *error)
 {
-    struct team pair = { .threads = 2, .swept_bytes = probe->machine.caches[0].size_bytes / 2 * 3 };
-    size_t bytes = (size_t)cores * 4 * pair.swept_bytes;
-    pair.memory = pm_buffer_alloc(arena, bytes, 0, error);
-    if (!pair.memory)
-        return false;
-    memset(pair.memory, 1, bytes);
-    struct team all = pair, bare = pair;
-    bare.swept_bytes = 0;
-    all.threads = cores;
+    struct team pair = { .threads = 2 }, all = { .threads = cores };
     struct pm_subject subjects[PAIR_SUBJECTS] = {
-        [SWEEP] = { .loop = sweeps, .state = &pair, .threads = 2 },
-        [BARE_FORK] = { .loop = forks, .state = &bare, .threads = 2 },
         [FORK] = { .loop = forks, .state = &pair, .threads = 2 },
         [BARRIER] = { .loop = barriers, .state = &pair, .threads = 2 },
         [WIDE_FORK] = { .loop = forks, .state = &all, .threads = cores },
@@ -122,7 +87,7 @@ static bool time_pairs(struct pm_probe *probe, unsigned cores, struct pm_arena *
         [FAR] = { .run = hops, .threads = 2, .affinity = PM_SCATTER },
     };
     struct pm_machine *machine = &probe->machine;
-    if (!pm_probe_time(probe, subjects, machine->sockets > 1 ? FAR + 1 : FAR, 0.65, 0, error))
+    if (!pm_probe_time(probe, subjects, machine->sockets > 1 ? FAR + 1 : FAR, 0.5, 0, error))
         return false;
     fill_openmp(probe, subjects, cores);
     double near = subjects[NEAR].timing.seconds, far = subjects[FAR].timing.seconds;
@@ -142,7 +107,7 @@ static bool time_scaling(struct pm_probe *probe, unsigned cores, struct pm_error
                                      { .loop = chains, .state = &all, .threads = cores },
                                      { .loop = peaks, .state = &one },
                                      { .loop = peaks, .state = &all, .threads = cores } };
-    if (!pm_probe_time(probe, subjects, PM_COUNT(subjects), 0.35, 1e-3, error))
+    if (!pm_probe_time(probe, subjects, PM_COUNT(subjects), 0.5, 1e-3, error))
         return false;
     double clock_share = subjects[0].timing.seconds / subjects[1].timing.seconds;
     double peak_share = subjects[2].timing.seconds / subjects[3].timing.seconds;
@@ -162,9 +127,6 @@ bool pm_probe_threads(struct pm_probe *probe, struct pm_error *error)
     unsigned cores = pm_machine_cores(&probe->machine);
     if (pm_machine_threads(&probe->machine) < 2)
         return true;
-    struct pm_arena arena = { 0 };
-    bool done = time_pairs(probe, cores < 2 ? 2 : cores, &arena, error) &&
-                (cores < 2 || time_scaling(probe, cores, error));
-    pm_arena_free(&arena);
-    return done;
+    return time_pairs(probe, cores < 2 ? 2 : cores, error) &&
+           (cores < 2 || time_scaling(probe, cores, error));
 }

@@ -30,8 +30,8 @@ static double s_per_byte(const struct pm_team *team, double page_bytes, double b
     return pm_cost_of(team, &demand).seconds;
 }
 
-static double modelled_s_per_byte(const struct pm_machine *machine, double page_bytes, double bytes,
-                                  enum pm_curve_kind kind)
+double pm_fit_s_per_byte(const struct pm_machine *machine, double page_bytes, double bytes,
+                         enum pm_curve_kind kind)
 {
     struct pm_team team = alone_on(machine);
     return s_per_byte(&team, page_bytes, bytes, kind);
@@ -117,7 +117,7 @@ static double gain_at_top(const struct pm_curve curves[PM_CURVES], double page_b
                           enum pm_curve_kind kind, const struct pm_machine *machine)
 {
     size_t top = curves[kind].count - 1;
-    return modelled_s_per_byte(machine, page_bytes, curves[kind].sizes[top], kind) /
+    return pm_fit_s_per_byte(machine, page_bytes, curves[kind].sizes[top], kind) /
            curves[kind].times[top];
 }
 
@@ -129,7 +129,7 @@ void pm_fit_again(const struct pm_curve curves[PM_CURVES], double page_bytes,
     struct pm_memory *memory = &machine->memory;
     struct pm_curve modelled = curves[PM_READS];
     for (size_t i = 0; i < modelled.count; i++)
-        modelled.times[i] = modelled_s_per_byte(machine, page_bytes, modelled.sizes[i], PM_READS);
+        modelled.times[i] = pm_fit_s_per_byte(machine, page_bytes, modelled.sizes[i], PM_READS);
     double gain = pm_curve_wide_plateau(&modelled, machine, level) /
                   pm_curve_wide_plateau(&curves[PM_READS], machine, level);
     scale(&last->bandwidth.number, gain);

@@ -3,6 +3,10 @@
 
 #include "native/probe/memory/curve.h"
 
+/* One core's time for each byte of a loop over `bytes`, as the machine's figures give it. */
+double pm_fit_s_per_byte(const struct pm_machine *machine, double page_bytes, double bytes,
+                         enum pm_curve_kind kind);
+
 /* Sets `usable`, `spread`, `kept` and `dirty_weight` of cache `level`, so that the model's times
  * follow the curves from that level's plateau to the next. The machine has its rates. */
 void pm_fit_cache(const struct pm_curve curves[PM_CURVES], double page_bytes, unsigned level,

@@ -207,6 +207,13 @@ static double sharers_of(const struct pm_machine *machine, unsigned level)
     return shared_by ? pm_min(shared_by, machine->cores) : machine->cores;
 }
 
+double pm_team_rates_bytes(const struct pm_machine *machine, unsigned level)
+{
+    const struct pm_cache *cache = &machine->caches[level];
+    return pm_min(1.5 * pm_curve_plateau_bytes(machine, level),
+                  0.4 * cache->usable * (double)cache->size_bytes / sharers_of(machine, level));
+}
+
 /* Of the buffer, the share that the last caches did not serve. */
 static double uncached_share(const struct pm_team_rates *rates, const struct pm_machine *machine)
 {
@@ -224,11 +231,13 @@ void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *
     if (are_apart(rates, machine))
         machine->caches[machine->cache_count - 1].shared_by = 1;
     for (unsigned level = 0; level < machine->cache_count; level++) {
-        struct pm_scaling scaling = rates->caches[level];
-        double sharers = sharers_of(machine, level), each = scaling.all * machine->cores;
-        machine->caches[level].shared_bandwidth =
-            sharers > 1 && each > 1.25 * scaling.one ? pm_level_rate(machine, level, each / sharers)
-                                                     : (struct pm_quantity){ 0 };
+        struct pm_quantity *shared = &machine->caches[level].shared_bandwidth;
+        double sharers = sharers_of(machine, level), each = rates->caches[level] * machine->cores;
+        *shared = (struct pm_quantity){ 0 };
+        if (sharers > 1 &&
+            each > 1.05 * pm_fit_s_per_byte(machine, rates->page_bytes,
+                                            pm_curve_plateau_bytes(machine, level), PM_READS))
+            *shared = pm_level_rate(machine, level, each / sharers);
     }
     struct pm_memory *memory = &machine->memory;
     double read = rates->reads / uncached_share(rates, machine);

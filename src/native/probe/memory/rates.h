@@ -31,13 +31,16 @@ struct pm_scaling {
 
 /* In seconds for each byte of all the cores' working sets together. */
 struct pm_team_rates {
-    double bytes, page_bytes;                /* of the buffer in memory */
-    bool is_guest;                           /* of a hypervisor */
-    struct pm_scaling caches[PM_MAX_CACHES]; /* reading what fits well into a shared one */
-    struct pm_scaling filling;               /* each core reading nearly all that the last holds */
-    double reads, writes, mix;               /* in memory; by streaming stores, if there are any */
-    struct pm_scaling streams;               /* several for each core, from memory */
+    double bytes, page_bytes;     /* of the buffer in memory */
+    bool is_guest;                /* of a hypervisor */
+    double caches[PM_MAX_CACHES]; /* reading what fits well into a shared one; or 0 */
+    struct pm_scaling filling;    /* each core reading nearly all that the last holds */
+    double reads, writes, mix;    /* in memory; by streaming stores, if there are any */
+    struct pm_scaling streams;    /* several for each core, from memory */
 };
+
+/* What each core reads of a shared cache for `caches`. */
+double pm_team_rates_bytes(const struct pm_machine *machine, unsigned level);
 
 /* Sets what the cores share. The machine has one core's figures, and the interconnect's latency. */
 void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *machine);

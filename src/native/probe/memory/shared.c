@@ -70,27 +70,22 @@ static bool is_guest(void)
 #endif
 }
 
-static void add_pair(struct pm_trials *list, double each_bytes, struct pm_scaling *scaling)
-{
-    const struct pm_memory_probe *run = list->run;
-    each_bytes = fmin(each_bytes, (double)run->bytes / run->cores);
-    pm_trials_add(list, run->moves->read, each_bytes, 1, &scaling->one);
-    pm_trials_add(list, run->moves->read, run->cores * each_bytes, run->cores, &scaling->all);
-}
-
 static void add_caches(struct pm_trials *list, struct pm_team_rates *rates)
 {
-    const struct pm_machine *machine = list->run->machine;
+    const struct pm_memory_probe *run = list->run;
+    const struct pm_machine *machine = run->machine;
     for (unsigned level = 1; level < machine->cache_count; level++) {
         const struct pm_cache *cache = &machine->caches[level];
-        double sharers = cache->shared_by ? cache->shared_by : list->run->cores;
-        double held_bytes = cache->usable * (double)cache->size_bytes;
-        if (sharers < 2)
+        if (cache->shared_by == 1 || run->cores == 1)
             continue;
-        add_pair(list, fmin(pm_curve_plateau_bytes(machine, level), 0.6 * held_bytes / sharers),
-                 &rates->caches[level]);
-        if (rates->is_guest && level > 1 && level + 1 == machine->cache_count)
-            add_pair(list, 0.9 * held_bytes, &rates->filling);
+        pm_trials_add(list, run->moves->read, run->cores * pm_team_rates_bytes(machine, level),
+                      run->cores, &rates->caches[level]);
+        if (!rates->is_guest || level < 2 || level + 1 < machine->cache_count)
+            continue;
+        double bytes =
+            fmin(0.9 * cache->usable * (double)cache->size_bytes, (double)run->bytes / run->cores);
+        pm_trials_add(list, run->moves->read, bytes, 1, &rates->filling.one);
+        pm_trials_add(list, run->moves->read, run->cores * bytes, run->cores, &rates->filling.all);
     }
 }
 
@@ -128,9 +123,10 @@ bool pm_probe_sharing(struct pm_probe *probe, struct pm_error *error)
     bool done = pm_memory_probe_open(&run, probe, error) && time_rates(&run, error) &&
                 time_exchange(&run, error);
     pm_arena_free(&run.arena);
-    pm_probe_cite_level(probe, last->name, "shared_by",
-                        last->shared_by == told
-                            ? "the operating system, through hwloc"
-                            : "measured: the cores are far apart, and each fills a cache of its own");
+    pm_probe_cite_level(
+        probe, last->name, "shared_by",
+        last->shared_by == told
+            ? "the operating system, through hwloc"
+            : "measured: the cores are far apart, and each fills a cache of its own");
     return done;
 }

@@ -37,7 +37,7 @@ static struct pm_team_rates team_rates(const struct pm_machine *truth)
     return (struct pm_team_rates){
         .bytes = TOP_BYTES,
         .page_bytes = HUGE_PAGE,
-        .caches[2] = scaling_of(truth, 0.6 * held_bytes / 4),
+        .caches[2] = scaling_of(truth, pm_team_rates_bytes(truth, 2)).all,
         .filling = scaling_of(truth, 0.9 * held_bytes),
         .reads = reads,
         .writes = reads,
