@@ -30,8 +30,16 @@ INLINE size_t distance_ahead(size_t runs, size_t left, size_t step)
     return runs < left ? runs * step : 0;
 }
 
+typedef real half_vector
+    __attribute__((vector_size(VECTOR_BYTES / 2), aligned(REAL_BYTES), may_alias));
+
+/* For 0 `vectors` it copies half of one. */
 INLINE void copy_vectors(char *to, const char *from, size_t vectors, size_t ahead_bytes)
 {
+    if (vectors == 0) {
+        __builtin_prefetch(from + ahead_bytes);
+        *(half_vector *)to = *(const half_vector *)from;
+    }
     foreach (i, vectors) {
         if (i % LINE_VECTORS == 0)
             __builtin_prefetch(from + i * VECTOR_BYTES + ahead_bytes);
@@ -77,9 +85,10 @@ INLINE void deal_columns(struct pm_pack_job job, size_t vectors)
 
 static void copy_columns(struct pm_pack_job job)
 {
-    foreach (i, PM_TILE_MOST_VECTORS)
-        if ((job.width - 1) / LANES == i)
-            deal_columns(job, i + 1);
+    size_t vectors = job.width <= LANES / 2 ? 0 : (job.width + LANES - 1) / LANES;
+    foreach (i, PM_TILE_MOST_VECTORS + 1)
+        if (i == vectors)
+            deal_columns(job, i);
 }
 
 static void copy_rows(struct pm_pack_job job)
