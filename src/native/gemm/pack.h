@@ -65,6 +65,7 @@ INLINE void copy_run(char *to, const char *from, size_t count, size_t ahead_byte
 INLINE void deal_columns(struct pm_pack_job job, size_t vectors)
 {
     size_t width_bytes = job.width * REAL_BYTES, step = job.source.column_step;
+    size_t copied = vectors ? vectors * LANES : LANES / 2;
     size_t ahead = DEALT_COLUMNS * runs_ahead(DEALT_COLUMNS * job.rows);
     for (size_t first = 0; first < job.depth; first += DEALT_COLUMNS) {
         size_t columns = smaller(DEALT_COLUMNS, job.depth - first);
@@ -73,7 +74,7 @@ INLINE void deal_columns(struct pm_pack_job job, size_t vectors)
         for (size_t row = 0; row < job.rows; row += job.width, sliver += job.packed.step) {
             const char *from = job.source.data + first * step + row * REAL_BYTES;
             char *to = sliver, *end = to + columns * width_bytes;
-            if (row + job.width < job.rows && row + vectors * LANES <= job.rows)
+            if (row + job.width < job.rows && row + copied <= job.rows)
                 for (; to < end; to += width_bytes, from += step)
                     copy_vectors(to, from, vectors, ahead_bytes);
             else
