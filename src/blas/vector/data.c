@@ -30,11 +30,8 @@ static struct pm_rows vector_rows(const struct pm_vector_plan *plan, unsigned in
 static struct pm_rows matrix_rows(const struct pm_vector_plan *plan)
 {
     const struct pm_matrix_walk *walk = &plan->walk;
-    double columns = (double)walk->columns, length = walk->elements / columns;
-    if (walk->splits_rows)
-        length = share_of(plan, walk->rows, PM_SHARE_UNIT);
-    else
-        columns = share_of(plan, walk->columns, 1);
+    struct pm_part_of_matrix part = pm_walk_busiest(plan);
+    double columns = part.columns, length = part.length;
     uint64_t stride_bytes = (uint64_t)plan->operands[walk->matrix].stride * plan->element_bytes;
     if (length * plan->element_bytes >= (double)stride_bytes)
         return (struct pm_rows){ 1, columns * length * plan->element_bytes, 0 };
@@ -79,7 +76,7 @@ static void add_lines(const struct pm_vector_plan *plan, unsigned index,
     /* Columns that are walked side by side start afresh even where they join up in memory. */
     double starts = restarts ? part->rows.count : 1;
     if (plan->operands[index].structure != PM_VECTOR && plan->walk.fused > 1)
-        starts = (double)plan->walk.columns / (plan->walk.splits_rows ? 1 : plan->team.threads);
+        starts = pm_walk_busiest(plan).columns;
     if (pattern == PM_STREAMED)
         demand->stream_starts += starts * part->crossing[1];
 }
@@ -121,11 +118,11 @@ static void add_borders(const struct pm_vector_plan *plan, const struct pm_opera
 
 static double team_ratio(const struct pm_vector_plan *plan)
 {
-    bool columns = plan->routine->level == 2 && !plan->walk.splits_rows;
-    int64_t count = plan->operands[0].runs;
-    if (plan->routine->level == 2)
-        count = columns ? plan->walk.columns : plan->walk.rows;
-    return (double)count / share_of(plan, count, columns ? 1 : PM_SHARE_UNIT);
+    if (plan->routine->level < 2)
+        return (double)plan->operands[0].runs /
+               share_of(plan, plan->operands[0].runs, PM_SHARE_UNIT);
+    struct pm_part_of_matrix part = pm_walk_busiest(plan);
+    return plan->walk.elements / (part.columns * part.length);
 }
 
 void pm_vector_data_of(const struct pm_vector_plan *plan, struct pm_vector_data *data,

@@ -7,8 +7,9 @@
  * overlapping with the loop. */
 static const double set_up_instructions = 40;
 
-/* A branch predictor learns the ends of about so many loops. An estimate. */
-static const double remembered_loops = 512;
+/* A branch predictor grows with the window, and learns the ends of about so many loops for each
+ * instruction of it. An estimate. */
+static const double remembered_loops = 2;
 
 /* Columns that one thread walks in groups of `fused`. */
 struct columns {
@@ -106,7 +107,7 @@ static struct pm_demand *add_step(const struct pm_vector_plan *plan, const char 
     demand->integers += vectors / 2;
     demand->serial_cycles += groups * set_up_instructions / plan->team.machine->core.issue_width;
     if (walk->structure == PM_SYMMETRIC) { /* no two loops are of one length */
-        double missed = pm_min(1, groups / remembered_loops);
+        double missed = pm_min(1, groups / (remembered_loops * plan->team.machine->core.window));
         demand->branch_misses += groups * missed;
         demand->blind_starts = demand->stream_starts * missed;
     }
@@ -135,20 +136,24 @@ static void walk_triangle(const struct pm_vector_plan *plan, const struct pm_dem
                           struct pm_vector_steps *steps)
 {
     const struct pm_matrix_walk *walk = &plan->walk;
-    double n = (double)walk->rows, block = pm_min(n, PM_DIAGONAL_BLOCK);
-    double count = pm_ceil(n / plan->team.threads), length = (block + 1) / 2;
-    double share = pm_min(1, n * length / walk->elements);
+    double block = pm_min((double)walk->rows, PM_DIAGONAL_BLOCK);
+    struct pm_part_of_matrix part = pm_walk_busiest(plan);
+    double count = part.columns, length = pm_min((block + 1) / 2, part.length);
+    double share = length / part.length;
     struct pm_demand *demand = add_step(
         plan, "diagonal blocks", (struct columns){ count, length, 1, true }, share, once, steps);
     if (!walk->sums || plan->routine->id == PM_TRSV)
         chain_columns(plan, count, demand);
+    /* Upwards, or after a sum, a part of a vector passes through memory once more. */
+    if (walk->sums ? plan->routine->id == PM_TRSV : !walk->lower)
+        demand->chain_cycles += count * plan->team.machine->core.forward_cycles;
     if (plan->routine->id == PM_TRSV) /* reciprocals, which wait for nothing */
         demand->divider_cycles += count * plan->team.machine->divider.double_cycles;
     demand->blind_starts = demand->stream_starts;
     if (share < 1)
         add_step(plan, "panels",
-                 (struct columns){ count, walk->elements / n - length, walk->fused, false },
-                 1 - share, once, steps);
+                 (struct columns){ count, part.length - length, walk->fused, false }, 1 - share,
+                 once, steps);
 }
 
 /* A vector with an increment is copied to a buffer first, and back if it changes. */
@@ -194,13 +199,9 @@ void pm_level2_steps(const struct pm_vector_plan *plan, const struct pm_demand *
     const struct pm_matrix_walk *walk = &plan->walk;
     enum pm_structure structure = walk->structure;
     unsigned threads = plan->team.threads;
-    struct columns columns = { (double)walk->columns, walk->elements / (double)walk->columns,
-                               walk->fused,
+    struct pm_part_of_matrix part = pm_walk_busiest(plan);
+    struct columns columns = { part.columns, part.length, walk->fused,
                                structure == PM_BAND || (structure == PM_SYMMETRIC && walk->lower) };
-    if (walk->splits_rows)
-        columns.length = (double)pm_vector_share_start(walk->rows, PM_SHARE_UNIT, threads, 1);
-    else
-        columns.count = (double)pm_vector_share_start(walk->columns, 1, threads, 1);
     steps->count = 0;
     if (structure == PM_TRIANGULAR) {
         walk_triangle(plan, once, steps);

@@ -137,3 +137,19 @@ struct pm_range pm_walk_row_share(const struct pm_vector_plan *plan, unsigned th
     return (struct pm_range){ pm_vector_share_start(rows, PM_SHARE_UNIT, threads, thread),
                               pm_vector_share_start(rows, PM_SHARE_UNIT, threads, thread + 1) };
 }
+
+struct pm_part_of_matrix pm_walk_busiest(const struct pm_vector_plan *plan)
+{
+    const struct pm_matrix_walk *walk = &plan->walk;
+    unsigned threads = plan->team.threads;
+    double columns = (double)walk->columns, length = walk->elements / columns;
+    if (walk->splits_rows)
+        return (struct pm_part_of_matrix){ columns, (double)pm_vector_share_start(
+                                                        walk->rows, PM_SHARE_UNIT, threads, 1) };
+    if (walk->structure == PM_GENERAL || walk->structure == PM_BAND)
+        return (struct pm_part_of_matrix){
+            (double)pm_vector_share_start(walk->columns, 1, threads, 1), length
+        };
+    columns = pm_ceil(columns / sqrt(threads));
+    return (struct pm_part_of_matrix){ columns, pm_max(1, walk->elements / (threads * columns)) };
+}

@@ -104,6 +104,14 @@ static inline bool pm_walk_rows_suffice(int64_t rows, int64_t columns, unsigned 
 struct pm_range pm_walk_column_share(const struct pm_vector_plan *plan, unsigned thread);
 struct pm_range pm_walk_row_share(const struct pm_vector_plan *plan, unsigned thread);
 
+/* The columns of the busiest thread, and their mean length. In a triangle that is the thread with
+ * the short columns. */
+struct pm_part_of_matrix {
+    double columns, length;
+};
+
+struct pm_part_of_matrix pm_walk_busiest(const struct pm_vector_plan *plan);
+
 /* Does a STREAM or Level 1 routine end in one number? */
 static inline bool pm_vector_reduces(enum pm_routine_id id)
 {

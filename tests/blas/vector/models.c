@@ -101,6 +101,20 @@ TEST(many_threads_share_out_the_columns_of_a_product)
     assert_between(gemv->seconds / test_predict("phi7110", "ddot", "n=32e6")->seconds, 0.9, 1.5);
 }
 
+TEST(the_thread_with_the_short_columns_of_a_triangle_sets_the_time)
+{
+    const char *settings = "machine.clock=3GHz n=48 uplo=upper threads=";
+    double one_s =
+        test_predict("xeon-e5-2690", "dtrmv", pm_arena_format(&test_arena, "%s1", settings))
+            ->phases[0]
+            .seconds;
+    double four_s =
+        test_predict("xeon-e5-2690", "dtrmv", pm_arena_format(&test_arena, "%s4", settings))
+            ->phases[0]
+            .seconds;
+    assert_between(four_s / one_s, 0.35, 0.5); /* half of the columns, for a quarter of the area */
+}
+
 TEST(rows_are_the_transpose_of_columns)
 {
     assert_close(on_plain("dgemv", "m=300 n=5000 layout=row")->seconds,
