@@ -99,9 +99,9 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
     if (!pm_option_value(arguments, &peak_field, &peak, error) ||
         !pm_isa_choose(NULL, &probe.isa, error) || !pm_cli_check_outputs(arguments, error))
         return false;
-    if (earlier && (peak.number > 0 || arguments->plot))
+    if (earlier && (peak.number > 0 || arguments->plot || arguments->format == PM_FORMAT_CSV))
         return pm_fail(error, PM_NOWHERE,
-                       "--peak and --plot need a whole probe; leave out --update");
+                       "--peak, --plot and CSV need a whole probe; leave out --update");
     if (earlier && !load_earlier(arguments, earlier, &probe, error))
         return false;
     probe.peak_flops_per_s = peak.number;

@@ -241,7 +241,12 @@ void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *
     }
     struct pm_memory *memory = &machine->memory;
     double read = rates->reads / uncached_share(rates, machine);
-    memory->bandwidth = pm_level_rate(machine, machine->cache_count, read);
+    /* A neighbour's burst can outlast this step. One core was timed for longer, so its rate then
+     * and now shows one. */
+    memory->bandwidth.number = 0;
+    double one = pm_fit_s_per_byte(machine, rates->page_bytes, rates->bytes, PM_READS);
+    double quiet = pm_min(1, one / pm_max(rates->one_read, rates->reads));
+    memory->bandwidth = pm_level_rate(machine, machine->cache_count, read * quiet);
     memory->write_ratio = round(20 * pm_clamp(read / rates->writes, 0.1, 10)) / 20;
     memory->write_weight = round(10 * pm_clamp(2 * rates->mix / rates->reads - 2, 0.1, 4)) / 10;
     double best = pm_max(1, rates->reads / rates->streams.all);

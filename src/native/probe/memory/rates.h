@@ -36,6 +36,7 @@ struct pm_team_rates {
     double caches[PM_MAX_CACHES]; /* reading what fits well into a shared one; or 0 */
     struct pm_scaling filling;    /* each core reading nearly all that the last holds */
     double reads, writes, mix;    /* in memory; by streaming stores, if there are any */
+    double one_read;              /* one core alone, in the same rounds */
     struct pm_scaling streams;    /* several for each core, from memory */
 };
 

@@ -98,6 +98,7 @@ static bool time_rates(struct pm_memory_probe *run, struct pm_error *error)
                                    .is_guest = is_guest() };
     struct pm_trials list = { .run = run };
     add_caches(&list, &rates);
+    pm_trials_add(&list, moves->read, all, 1, &rates.one_read);
     pm_trials_add(&list, moves->read, all, run->cores, &rates.reads);
     pm_trials_add(&list, moves->bypass ? moves->bypass : moves->write, all, run->cores,
                   &rates.writes);

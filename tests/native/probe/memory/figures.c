@@ -39,6 +39,7 @@ static struct pm_team_rates team_rates(const struct pm_machine *truth)
         .page_bytes = HUGE_PAGE,
         .caches[2] = scaling_of(truth, pm_team_rates_bytes(truth, 2)).all,
         .filling = scaling_of(truth, 0.9 * held_bytes),
+        .one_read = s_per_byte(truth, 1, TOP_BYTES, 1, 0),
         .reads = reads,
         .writes = reads,
         .mix = s_per_byte(truth, 4, TOP_BYTES, 1, 0.5),
@@ -138,6 +139,15 @@ TEST(an_update_follows_a_cache_and_a_memory_that_neighbours_have_slowed)
     assert_close(found.memory.latency.number, 260e-9, 0.02);
     assert_close(found.memory.store_bandwidth.number, 4e9, 0.02);
     assert_close(found.memory.core_best_ratio, 1.35 * 260 / 200, 0.02);
+}
+
+TEST(a_burst_that_slows_one_core_too_is_taken_out_of_the_rate_of_all)
+{
+    struct pm_machine machine = *plain_machine("");
+    struct pm_team_rates rates = team_rates(&machine);
+    rates.reads *= 1.3, rates.one_read *= 1.3;
+    pm_team_rates_record(&rates, &machine);
+    assert_close(machine.memory.bandwidth.number, 16e9, 0.02);
 }
 
 TEST(cores_are_apart_only_if_they_are_far_and_each_fills_a_cache)
