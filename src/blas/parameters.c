@@ -9,7 +9,10 @@ static const char *const transposes[] = { "n|no|false|0", "t|yes|true|1", "c|con
 static const char *const diagonals[] = { "non-unit|n|nonunit", "unit|u", NULL };
 static const char *const packings[] = { "auto", "yes|y|true|on|1", "no|n|false|off|0", NULL };
 static const char *const blockings[] = { "flat", "recursive", NULL };
-static const char *const codes[] = { "auto", "native", "openblas", NULL };
+static const char *const codes[] = {
+    "auto", "native", "openblas", "openblas-haswell", "openblas-sandybridge", "openblas-nehalem",
+    NULL
+};
 
 #define CHOICE(name, list, text)                                                                   \
     {                                                                                              \

@@ -52,7 +52,19 @@ enum pm_transpose { PM_NO_TRANSPOSE, PM_TRANSPOSE, PM_CONJUGATE_TRANSPOSE };
 enum pm_diagonal { PM_NON_UNIT_DIAGONAL, PM_UNIT_DIAGONAL };
 enum pm_packing { PM_PACK_AUTO, PM_PACK_YES, PM_PACK_NO };
 enum pm_blocking { PM_FLAT, PM_RECURSIVE };
-enum pm_code { PM_CODE_AUTO, PM_CODE_NATIVE, PM_CODE_OPENBLAS };
+enum pm_code {
+    PM_CODE_AUTO,
+    PM_CODE_NATIVE,
+    PM_CODE_OPENBLAS, /* with the kernels for the machine; the rest are narrower ones, by name */
+    PM_CODE_HASWELL,
+    PM_CODE_SANDYBRIDGE,
+    PM_CODE_NEHALEM
+};
+
+static inline bool pm_blas_is_openblas(const struct pm_workload *workload)
+{
+    return pm_choice(workload, PM_BLAS_CODE) >= PM_CODE_OPENBLAS;
+}
 
 static inline enum pm_precision pm_blas_precision(const struct pm_workload *workload)
 {

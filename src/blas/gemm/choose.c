@@ -115,8 +115,9 @@ static bool may_win_alone(const struct pm_gemm_model *model, const struct pm_gem
 bool pm_gemm_choose(struct pm_gemm_model *model, const struct pm_workload *workload,
                     struct pm_gemm_plan *plan, struct pm_gemm_price *price, struct pm_error *error)
 {
-    if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
-        *plan = pm_openblas_plan(pm_openblas_for(model->machine), workload, model->team.threads);
+    if (pm_blas_is_openblas(workload)) {
+        *plan = pm_openblas_plan(pm_openblas_for(model->machine, workload), workload,
+                                 model->team.threads);
         leave_spare_threads(model, plan);
         pm_gemm_price_of(model, plan, PM_FLAT, price);
         return true;

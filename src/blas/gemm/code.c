@@ -41,7 +41,7 @@ bool pm_gemm_code(const struct pm_workload *workload, struct pm_arena *arena, co
                   struct pm_error *error)
 {
     struct pm_gemm_plan plan = pm_gemm_plan_of(workload);
-    if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
+    if (pm_blas_is_openblas(workload)) {
         *text = openblas_blocks(&plan, arena);
         return *text || pm_fail_memory(error);
     }

@@ -93,10 +93,10 @@ static void explain_threads(const struct pm_gemm_plan *plan, const struct pm_wor
 }
 
 static void explain_openblas(const struct pm_gemm_model *model, const struct pm_gemm_plan *plan,
-                             struct pm_prediction *prediction)
+                             const struct pm_workload *asked, struct pm_prediction *prediction)
 {
     pm_prediction_note(prediction, "blocking", "as OpenBLAS's %s kernels %s",
-                       pm_openblas_for(model->machine)->cores[0],
+                       pm_openblas_for(model->machine, asked)->cores[0],
                        model->openblas ? "do it: both operands are packed"
                                        : "for small products do it, on one thread");
     if (model->team.threads > 1)
@@ -118,8 +118,8 @@ void pm_gemm_explain(const struct pm_gemm_model *model, const struct pm_gemm_pla
         pm_prediction_note(
             prediction, "blocking",
             "the routine's A stands on the right of the product, so it is packed as panels of B");
-    if (pm_choice(asked, PM_BLAS_CODE) == PM_CODE_OPENBLAS) {
-        explain_openblas(model, plan, prediction);
+    if (pm_blas_is_openblas(asked)) {
+        explain_openblas(model, plan, asked, prediction);
         return;
     }
     explain_tile(&loops, asked, prediction);

@@ -21,7 +21,8 @@ static void bound_reads(const struct pm_gemm_model *model, struct pm_work *work)
     if (pm_gemm_job_order(&model->job) > 0)
         products /= 2;
     double unread_bytes = work->footprint_bytes - work->read_bytes; /* C, if beta is 0 */
-    double registers = model->machine->vector.registers * model->vector_bytes * team->threads;
+    double registers =
+        model->machine->vector.registers * (model->machine->vector.bits / 8.0) * team->threads;
     for (unsigned level = model->first_level + 1; level <= model->machine->cache_count; level++) {
         double held = (pm_ceiling_capacity_bytes(team, level) + registers) / model->element_bytes;
         work->least_read_bytes[level] =

@@ -26,18 +26,19 @@ static bool find_code(struct pm_gemm_model *model, const struct pm_workload *wor
 {
     const struct pm_machine *machine = model->machine;
     model->openblas = NULL;
-    if (pm_choice(workload, PM_BLAS_CODE) != PM_CODE_OPENBLAS)
+    if (!pm_blas_is_openblas(workload))
         return true;
     if (model->job.problem.precision != PM_DOUBLE)
         return pm_fail(error, PM_NOWHERE,
                        "code=openblas describes only dgemm; use code=native, and set the library's "
                        "mr, nr, kc, mc and nc");
-    const struct pm_openblas *kernels = pm_openblas_for(machine);
+    const struct pm_openblas *kernels = pm_openblas_for(machine, workload);
     if (!kernels)
         return pm_fail(error, PM_NOWHERE,
-                       "OpenBLAS's kernels for the vector unit of %s are not known; use "
+                       "those kernels of OpenBLAS are not known to run on %s; use "
                        "code=native, and set the library's mr, nr, kc, mc and nc",
                        machine->name);
+    model->vector_bytes = kernels->bits / 8.0;
     if (!pm_openblas_is_small(kernels, &model->job.problem))
         model->openblas = kernels;
     for (unsigned i = 0; i < machine->tlb_count; i++) /* its buffers are on small pages */

@@ -3,23 +3,25 @@
 
 #include <inttypes.h>
 
+/* A machine that runs one of the first four also runs those of them that follow. */
 enum { SKYLAKEX, HASWELL, SANDYBRIDGE, NEHALEM, ARMV8 };
 
 // clang-format off
 static const struct pm_openblas all_kernels[] = {
-    [SKYLAKEX] = { { "SkylakeX", "Cooperlake", "SapphireRapids" },
+    [SKYLAKEX] = { { "SkylakeX", "Cooperlake", "SapphireRapids" }, .bits = 512, .fma = true,
         .mr = 16, .nr = 12, .sliver = 2, .kc = 384, .mc = 192, .nc = 43472, .paired_rows = 2,
         .a_loads = 4, .b_loads = 6, .prefetches = 2.5, .duplicates = true, .small_path = true },
-    [HASWELL] = { { "Haswell", "Zen" },
+    [HASWELL] = { { "Haswell", "Zen" }, .bits = 256, .fma = true,
         .mr = 4, .nr = 12, .sliver = 8, .kc = 256, .mc = 512, .nc = 65008,
         .a_loads = 1, .b_loads = 3, .shuffles = 3, .prefetches = 2, .copies_again = true },
-    [SANDYBRIDGE] = { { "Sandybridge" },
+    [SANDYBRIDGE] = { { "Sandybridge" }, .bits = 256,
         .mr = 8, .nr = 4, .sliver = 4, .kc = 256, .mc = 512, .nc = 65008, .paired_rows = 1,
         .a_loads = 2, .b_loads = 1, .shuffles = 3, .prefetches = 1 },
-    [NEHALEM] = { { "Nehalem" },
+    [NEHALEM] = { { "Nehalem" }, .bits = 128,
         .mr = 2, .nr = 8, .sliver = 8, .kc = 256, .mc = 504, .nc = 65008, .paired_rows = 1,
         .a_loads = 1, .b_loads = 4, .shuffles = 4, .prefetches = 0.25 },
     [ARMV8] = { { "ARMV8", "NeoverseN1", "NeoverseN2", "NeoverseV1", "ThunderX2T99" },
+        .bits = 128, .fma = true,
         .mr = 8, .nr = 4, .sliver = 4, .kc = 128, .mc = 160, .nc = 4096,
         .a_loads = 4, .b_loads = 2, .prefetches = 1.5 },
 };
@@ -31,7 +33,7 @@ static const double most_small = 1e6, most_alone = 262144;
 /* Of rows or columns, for a thread. */
 static const int64_t least_share = 2;
 
-const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine)
+static const struct pm_openblas *widest_for(const struct pm_machine *machine)
 {
     const struct pm_vector *vector = &machine->vector;
     bool fma = vector->fma_pipes > 0;
@@ -44,6 +46,17 @@ const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine)
     if (vector->bits == 128 && vector->registers == (fma ? 32 : 16))
         return &all_kernels[fma ? ARMV8 : NEHALEM];
     return NULL;
+}
+
+const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine,
+                                          const struct pm_workload *workload)
+{
+    const struct pm_openblas *widest = widest_for(machine);
+    unsigned code = pm_choice(workload, PM_BLAS_CODE);
+    if (!widest || code <= PM_CODE_OPENBLAS)
+        return widest;
+    const struct pm_openblas *named = &all_kernels[HASWELL + (code - PM_CODE_HASWELL)];
+    return widest <= named ? named : NULL;
 }
 
 static double products_of(const struct pm_gemm_problem *problem)

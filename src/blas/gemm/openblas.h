@@ -8,7 +8,9 @@
 /* Its kernels for one kind of vector unit. */
 struct pm_openblas {
     const char *cores[5]; /* that use them, as OPENBLAS_CORETYPE names them; their own is first */
-    int64_t mr, nr;       /* the tile that the kernel computes */
+    unsigned bits;
+    bool fma;
+    int64_t mr, nr; /* the tile that the kernel computes */
     int64_t sliver; /* the columns that are packed together; a tile may take several slivers */
     int64_t kc, mc, nc;
     int64_t paired_rows; /* an edge tile of at most so many rows holds two columns in a register */
@@ -18,8 +20,10 @@ struct pm_openblas {
     bool small_path;   /* it has kernels for small products, which read in place */
 };
 
-/* The kernels for the machine's vector unit, or NULL if it has none that are known. */
-const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine);
+/* The kernels that the workload's `code` means on the machine; NULL if none are known for its
+ * vector unit, or it cannot run those named. */
+const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine,
+                                          const struct pm_workload *workload);
 
 /* Does `workload` leave the tile, the packing and the split to these kernels, or agree with them?
  * If not, the error says where they differ. */

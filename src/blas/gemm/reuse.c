@@ -53,13 +53,28 @@ struct pm_gemm_crossing pm_gemm_crossing_in_place(const struct pm_gemm_loops *lo
     return crossing_of(loops, between, &runs);
 }
 
+/* The more of the last cache an operand fills, the less other programs need to push it out. */
+static struct pm_gemm_crossing first_use_of(const struct pm_gemm_loops *loops,
+                                            enum pm_gemm_role operand)
+{
+    const struct pm_gemm_model *model = loops->model;
+    unsigned last = model->machine->cache_count - 1;
+    double bytes = operand == PM_GEMM_A ? loops->call.rows * loops->row_shares[last]
+                                        : loops->call.group * loops->groups[last];
+    struct pm_gemm_crossing crossing = loops->first_use;
+    pm_room_age(&model->room,
+                model->least_seconds / pm_max(0.05, 1 - bytes / model->room.capacity_bytes[last]),
+                crossing.at);
+    return crossing;
+}
+
 struct pm_gemm_crossing pm_gemm_source_crossing(const struct pm_gemm_loops *loops,
                                                 enum pm_gemm_role operand)
 {
     if (loops->model->job.alias == operand)
         return pm_gemm_crossing_aged(loops, &loops->panel, loops->jc_trips * loops->pc_trips);
     if (operand == PM_GEMM_B || loops->jc_trips == 1)
-        return loops->first_use;
+        return first_use_of(loops, operand);
     struct pm_gemm_crossing later = pm_gemm_crossing_aged(loops, &loops->strip, loops->jc_trips);
     return pm_gemm_mean(&loops->first_use, &later, loops->jc_trips);
 }

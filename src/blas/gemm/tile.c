@@ -25,17 +25,25 @@ static void openblas_steps(const struct pm_gemm_model *model, struct pm_gemm_til
                            double steps, struct pm_demand *demand)
 {
     const struct pm_openblas *kernels = model->openblas;
+    const struct pm_vector *vector = &model->machine->vector;
     double tall = tile.vectors / pm_gemm_vectors(model, (double)kernels->mr);
     double wide = tile.broadcasts / (double)kernels->nr;
     double a_loads = steps * tall * kernels->a_loads, b_loads = steps * wide * kernels->b_loads;
-    demand->fmas += steps * tile.vectors * tile.broadcasts;
-    demand->shuffles += steps * wide * kernels->shuffles;
+    /* A single pipe of 512 bits is two of 256. */
+    double slots =
+        vector->bits == 512 && kernels->bits < 512 && vector->fma_pipes < 1.5 ? steps / 2 : steps;
+    double products = slots * tile.vectors * tile.broadcasts;
+    if (kernels->fma)
+        demand->fmas += products;
+    else
+        demand->multiplies += products, demand->adds += products;
+    demand->shuffles += slots * wide * kernels->shuffles;
     demand->loads += a_loads + b_loads;
     demand->load_bytes +=
         steps * (tile.vectors * model->vector_bytes + tile.broadcasts * model->element_bytes);
     demand->prefetches += steps * tall * kernels->prefetches;
     demand->integers += steps * 2;
-    demand->chain_cycles += steps * chain_cycles(&model->machine->vector);
+    demand->chain_cycles += steps * (kernels->fma ? vector->fma_cycles : vector->add_cycles);
     if (kernels->duplicates) {
         demand->duplicates += a_loads + b_loads;
         demand->split_accesses += a_loads / 2;

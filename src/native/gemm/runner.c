@@ -121,7 +121,7 @@ static bool open_job(const struct pm_node *node, const struct pm_prediction *pre
                                   .k = (size_t)problem.k,
                                   .alpha = problem.alpha,
                                   .plan = pm_gemm_plan_of(workload) };
-    if (pm_choice(workload, PM_BLAS_CODE) == PM_CODE_OPENBLAS)
+    if (pm_blas_is_openblas(workload))
         return pm_fail(error, PM_NOWHERE,
                        "code=openblas predicts that library; add --library openblas to time it");
     if (!pm_gemm_has_tile(call->kernels, (size_t)call->plan.mr, (size_t)call->plan.nr))

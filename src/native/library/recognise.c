@@ -22,16 +22,19 @@ static bool runs(const char *name, unsigned threads, const struct pm_openblas *k
 
 void pm_library_recognise(const char *library, struct pm_scenario *scenario)
 {
-    const struct pm_openblas *kernels = pm_openblas_for(&scenario->node.host);
-    if (!kernels || !pm_is_blas(&scenario->workload) ||
-        !pm_workload_uses(&scenario->workload, PM_BLAS_CODE) ||
+    if (!pm_is_blas(&scenario->workload) || !pm_workload_uses(&scenario->workload, PM_BLAS_CODE) ||
         pm_choice(&scenario->workload, PM_BLAS_CODE) != PM_CODE_AUTO)
         return;
     struct pm_scenario changed = *scenario;
-    struct pm_prediction prediction;
-    struct pm_error unused;
-    changed.workload.values[PM_BLAS_CODE].number = PM_CODE_OPENBLAS;
-    if (pm_scenario_predict(&changed, NULL, &prediction, &unused) &&
-        runs(library, pm_choice(&prediction.workload, PM_THREADS), kernels))
-        *scenario = changed;
+    for (unsigned code = PM_CODE_OPENBLAS; code <= PM_CODE_NEHALEM; code++) {
+        struct pm_prediction prediction;
+        struct pm_error unused;
+        changed.workload.values[PM_BLAS_CODE].number = code;
+        if (pm_scenario_predict(&changed, NULL, &prediction, &unused) &&
+            runs(library, pm_choice(&prediction.workload, PM_THREADS),
+                 pm_openblas_for(&changed.node.host, &changed.workload))) {
+            *scenario = changed;
+            return;
+        }
+    }
 }

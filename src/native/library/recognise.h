@@ -3,7 +3,7 @@
 
 #include "model/scenario.h"
 
-/* Turns code=auto into code=openblas, if `library` is OpenBLAS, runs its kernels for the machine's
- * vector unit, and the scenario is a DGEMM that agrees with them. A library that cannot be loaded
- * changes nothing: timing it will say why. */
+/* Turns code=auto into the value for the kernels that `library` runs, if it is OpenBLAS and the
+ * scenario is a DGEMM that agrees with them. A library that cannot be loaded changes nothing:
+ * timing it will say why. */
 void pm_library_recognise(const char *library, struct pm_scenario *scenario);

@@ -57,6 +57,18 @@ TEST(loads_that_repeat_lanes_slow_the_skylakex_kernel)
     assert_between(slowed / usual, 1.7, 2); /* a step takes 12 + 10 x 1.2 cycles, and not 12 */
 }
 
+TEST(narrower_kernels_fall_short_of_the_same_ceiling)
+{
+    const struct pm_prediction *own = openblas(SKYLAKE, "threads=1");
+    const struct pm_prediction *half = predict(SKYLAKE, "dgemm", "threads=1 code=openblas-haswell");
+    assert_close(parameter(half, PM_BLAS_MR), 4, 0);
+    assert_close(half->ceiling_seconds, own->ceiling_seconds, 1e-12);
+    assert_between(peak_share(half), 0.25, 0.5);
+    assert_between(peak_share(predict(SKYLAKE, "dgemm", "threads=1 code=openblas-nehalem")), 0.06,
+                   0.125);
+    assert_fails(predicts("xeon-e5-2690", "dgemm", "code=openblas-haswell"), "not known to run");
+}
+
 TEST(what_openblas_does_not_do_is_refused)
 {
     assert_fails(predicts(SKYLAKE, "sgemm", "code=openblas"), "only dgemm");

@@ -108,33 +108,31 @@ TEST(openblas_passes_and_a_nudged_result_fails)
     check_library("openblas");
 }
 
-static double recognised_code(const char *library, const char *machine, const char *settings)
+/* The name of the kernels that are then predicted, if it is `core`; or else "native". */
+static const char *recognised(const char *library, const char *settings, const char *core)
 {
-    struct pm_scenario *scenario = test_scenario(machine, "dgemm", settings);
+    struct pm_scenario *scenario = test_scenario("xeon-gold-6148", "dgemm", settings);
     pm_library_recognise(library, scenario);
-    return pm_number(&scenario->workload, PM_BLAS_CODE);
+    if (!pm_blas_is_openblas(&scenario->workload))
+        return "native";
+    const struct pm_openblas *kernels = pm_openblas_for(&scenario->node.host, &scenario->workload);
+    for (size_t i = 0; i < PM_COUNT(kernels->cores) && kernels->cores[i]; i++)
+        if (strcmp(core, kernels->cores[i]) == 0)
+            return core;
+    return kernels->cores[0];
 }
 
-TEST(openblas_is_recognised_only_with_the_kernels_of_the_machine)
+TEST(openblas_is_predicted_with_the_kernels_that_it_runs)
 {
-    static const char *const machines[] = { "xeon-gold-6148", "xeon-e5-2690v3", "xeon-e5-2690",
-                                            "xeon-woodcrest" };
     struct pm_library library;
     assert_succeeds(pm_library_open("openblas", 1, &library, &test_error));
     const char *core =
         ((const char *(*)(void))pm_library_symbol(&library, "openblas_get_corename"))();
-    for (size_t i = 0; i < PM_COUNT(machines); i++) {
-        const struct pm_openblas *kernels =
-            pm_openblas_for(&test_scenario(machines[i], "dgemm", "")->node.host);
-        bool same = false;
-        for (size_t j = 0; j < PM_COUNT(kernels->cores) && kernels->cores[j]; j++)
-            same |= strcasecmp(core, kernels->cores[j]) == 0;
-        assert_close(recognised_code("openblas", machines[i], "threads=1"),
-                     same ? PM_CODE_OPENBLAS : PM_CODE_AUTO, 0);
-        assert_close(recognised_code("openblas", machines[i], "threads=1 pack_b=no"), PM_CODE_AUTO,
-                     0);
-        assert_close(recognised_code("blis", machines[i], "threads=1"), PM_CODE_AUTO, 0);
-    }
+    bool known = strstr("SkylakeX Cooperlake SapphireRapids Haswell Zen Sandybridge Nehalem", core);
+    assert_string_equal(recognised("openblas", "threads=1", core), known ? core : "native");
+    assert_string_equal(recognised("openblas", "threads=1 pack_b=no", core), "native");
+    assert_string_equal(recognised("openblas", "threads=1 code=native", core), "native");
+    assert_string_equal(recognised("blis", "threads=1", core), "native");
 }
 
 TEST(blis_passes_and_a_nudged_result_fails)
