@@ -77,14 +77,15 @@ static double own_lines(const struct walk *walk, double bytes, double streams)
 }
 
 /* Early in a run only the core's own misses are in flight, and a few lines ahead of each stream.
- * A lone stream finds its lines in one level for a stretch, so there they come close together. */
+ * A stream finds its lines in one level for a stretch, so there they come close together. */
 static double young_lines(const struct walk *walk, double streamed_bytes)
 {
     const struct pm_cache *cache = walk->first_cache;
     double ahead = cache->prefetch == PM_NO_PREFETCH ? 0 : cache->prefetch_distance;
     double streams = pm_max(1, walk->demand->streams);
-    if (walk->demand->streams == 1)
-        streamed_bytes = walk->demand->flows[walk->first + 1].read[PM_STREAMED];
+    if (walk->demand->streams > 0)
+        streamed_bytes = pm_max(streamed_bytes,
+                                walk->demand->flows[walk->first + 1].read[PM_STREAMED] / streams);
     double burst = pm_min(walk->demand->burst, cache->misses_in_flight);
     return pm_max(own_lines(walk, streamed_bytes, streams), burst) + ahead * streams;
 }

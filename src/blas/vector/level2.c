@@ -177,7 +177,8 @@ static bool ends_on_next_column(const struct pm_vector_plan *plan)
            (walk->rows + lanes - 1) / lanes * lanes > plan->operands[walk->matrix].stride;
 }
 
-/* After a barrier each thread adds up its part of all the threads' results. */
+/* After a barrier each thread adds up its part of all the threads' results. To clear its own for
+ * the next call, it takes the lines back from the others. */
 static void add_merge(const struct pm_vector_plan *plan, struct pm_vector_steps *steps)
 {
     double bytes = (double)plan->walk.rows * plan->element_bytes;
@@ -187,8 +188,12 @@ static void add_merge(const struct pm_vector_plan *plan, struct pm_vector_steps 
         .demand = { .adds = vectors,
                     .loads = vectors,
                     .folded_loads = vectors,
+                    .stores = 2 * vectors,
                     .load_bytes = bytes,
-                    .foreign_bytes = bytes,
+                    .store_bytes = 2 * bytes,
+                    .foreign_bytes = 2 * bytes * (1 - 1.0 / plan->team.threads),
+                    .serial_cycles = 2 * pm_cycles(plan->team.machine->interconnect.latency,
+                                                   plan->team.clock_hz),
                     .barriers = 1 },
     };
 }
@@ -198,7 +203,6 @@ void pm_level2_steps(const struct pm_vector_plan *plan, const struct pm_demand *
 {
     const struct pm_matrix_walk *walk = &plan->walk;
     enum pm_structure structure = walk->structure;
-    unsigned threads = plan->team.threads;
     struct pm_part_of_matrix part = pm_walk_busiest(plan);
     struct columns columns = { part.columns, part.length, walk->fused,
                                structure == PM_BAND || (structure == PM_SYMMETRIC && walk->lower) };
@@ -210,7 +214,7 @@ void pm_level2_steps(const struct pm_vector_plan *plan, const struct pm_demand *
         if ((structure == PM_BAND && !walk->sums) || ends_on_next_column(plan))
             chain_columns(plan, columns.count, demand);
     }
-    if (threads > 1 && !walk->sums && !walk->updates && !walk->splits_rows && structure != PM_BAND)
+    if (pm_walk_merges(plan))
         add_merge(plan, steps);
     add_gathers(plan, &steps->steps[0].demand);
 }

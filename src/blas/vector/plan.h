@@ -104,6 +104,15 @@ static inline bool pm_walk_rows_suffice(int64_t rows, int64_t columns, unsigned 
 struct pm_range pm_walk_column_share(const struct pm_vector_plan *plan, unsigned thread);
 struct pm_range pm_walk_row_share(const struct pm_vector_plan *plan, unsigned thread);
 
+/* Threads that would write the same elements each fill a result of their own, and then add them up.
+ */
+static inline bool pm_walk_merges(const struct pm_vector_plan *plan)
+{
+    const struct pm_matrix_walk *walk = &plan->walk;
+    return plan->team.threads > 1 && !walk->updates && !walk->splits_rows &&
+           (!walk->sums || walk->structure == PM_TRIANGULAR);
+}
+
 /* The columns of the busiest thread, and their mean length. In a triangle that is the thread with
  * the short columns. */
 struct pm_part_of_matrix {

@@ -99,10 +99,12 @@ UNCHECKED INLINE void do_triangle(enum action action, bool is_complex,
     bool upwards = (walk->lower == walk->sums) != call->solves;
     bool diagonal_last = walk->sums == call->solves;
     real sign = call->solves ? -1 : 1;
-    int64_t blocks = (walk->columns + PM_DIAGONAL_BLOCK - 1) / PM_DIAGONAL_BLOCK;
+    int64_t blocks =
+        (call->columns.end - call->columns.first + PM_DIAGONAL_BLOCK - 1) / PM_DIAGONAL_BLOCK;
     for (int64_t b = 0; b < blocks; b++) {
-        struct pm_range block = pm_range_of((upwards ? b : blocks - 1 - b) * PM_DIAGONAL_BLOCK,
-                                            PM_DIAGONAL_BLOCK, walk->columns);
+        struct pm_range block =
+            pm_range_of(call->columns.first + (upwards ? b : blocks - 1 - b) * PM_DIAGONAL_BLOCK,
+                        PM_DIAGONAL_BLOCK, call->columns.end);
         struct pm_range outside = walk->lower ? (struct pm_range){ block.end, walk->rows }
                                               : (struct pm_range){ 0, block.first };
         if (diagonal_last)

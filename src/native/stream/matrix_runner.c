@@ -1,32 +1,25 @@
 /* Level 2 as it is modelled. What has no kernel here falls to the system's BLAS. */
 #include "native/library/check.h"
+#include "native/stream/merge.h"
 #include "native/stream/runners.h"
+
+#include <omp.h>
 
 struct job {
     pm_matrix_kernel *kernel;
     struct pm_blas_data data;
     unsigned threads;
     struct pm_matrix_call *calls; /* one for each thread */
+    struct pm_merge *merge;       /* NULL unless the threads have results of their own */
     uint64_t turn;
 };
 
 bool pm_matrix_job_exists(const struct pm_workload *workload)
 {
-    enum pm_routine_id id = pm_blas_routine(workload)->id;
     unsigned trans = pm_choice(workload, PM_BLAS_TRANS);
-    bool sums = (pm_choice(workload, PM_BLAS_LAYOUT) == PM_ROW_MAJOR) != (trans != PM_NO_TRANSPOSE);
-    bool by_rows = pm_choice(workload, PM_BLAS_LAYOUT) == PM_ROW_MAJOR;
-    bool splits_rows =
-        id == PM_GEMV && pm_walk_rows_suffice(pm_integer(workload, by_rows ? PM_BLAS_N : PM_BLAS_M),
-                                              pm_integer(workload, by_rows ? PM_BLAS_M : PM_BLAS_N),
-                                              pm_precision_bytes(pm_blas_precision(workload)),
-                                              pm_choice(workload, PM_THREADS));
-    /* Threads would write the same elements. */
-    bool overlaps = id == PM_TRMV || ((id == PM_GBMV || id == PM_GEMV) && !sums && !splits_rows);
     return pm_integer(workload, PM_BLAS_INCX) == 1 && pm_integer(workload, PM_BLAS_INCY) == 1 &&
            !(trans == PM_CONJUGATE_TRANSPOSE &&
-             pm_precision_is_complex(pm_blas_precision(workload))) &&
-           !(overlaps && pm_choice(workload, PM_THREADS) > 1);
+             pm_precision_is_complex(pm_blas_precision(workload)));
 }
 
 static void loop(void *state, uint64_t calls)
@@ -39,6 +32,9 @@ static void loop(void *state, uint64_t calls)
             job->calls[i].beta = job->data.betas[turn % 2];
         if (job->threads == 1) {
             job->kernel(job->calls);
+        } else if (job->merge) {
+#pragma omp parallel num_threads(job->threads)
+            pm_merge_run(job->merge, job->kernel, job->calls, (unsigned)omp_get_thread_num());
         } else {
 #pragma omp parallel for num_threads(job->threads) schedule(static, 1)
             for (unsigned thread = 0; thread < job->threads; thread++)
@@ -95,6 +91,9 @@ bool pm_matrix_job_open(const struct pm_vector_plan *plan, const struct pm_workl
         return false;
     for (unsigned thread = 0; thread < job->threads; thread++)
         calls[thread] = call_of(plan, &job->data, thread);
+    if (pm_walk_merges(plan) &&
+        !(job->merge = pm_merge_open(plan, &job->data, kernels, arena, error)))
+        return false;
     opened->subject.loop = loop;
     opened->subject.state = job;
     opened->check = check;

@@ -56,14 +56,14 @@ TEST(level1_kernels_are_right)
 }
 
 /* Orders of 1, and of two diagonal blocks and a part. */
-static void check_level2(const char *model, const char *settings, bool square, bool threaded)
+static void check_level2(const char *model, const char *settings, bool square)
 {
     for (size_t i = 0; i < 3 * pm_isa_count; i++) {
         if (!pm_isas[i / 3].usable())
             continue;
         const char *all =
             pm_arena_format(&test_arena, "n=%d %s %s threads=%d", i % 3 ? 151 : 1,
-                            square ? "" : "m=70", settings, threaded && i % 3 == 2 ? 2 : 1);
+                            square ? "" : "m=70", settings, i % 3 == 2 ? 2 + (int)(i % 2) : 1);
         struct pm_job job = opened(&pm_isas[i / 3], model, all);
         assert_succeeds(job.check(job.subject.state, &test_error));
     }
@@ -81,15 +81,15 @@ TEST(level2_kernels_are_right)
         check_level2(
             "dgemv",
             pm_arena_format(&test_arena, "%s alpha=2 beta=%u machine.L2.size=8KiB", turned, i % 3),
-            false, true);
+            false);
         check_level2("dgbmv", pm_arena_format(&test_arena, "%s kl=20 ku=3 beta=%u", turned, i % 3),
-                     false, (i & 1) != (i >> 2));
-        check_level2("dger", form, false, true);
-        check_level2("dtrmv", triangle, true, false);
-        check_level2("dtrsv", triangle, true, true);
+                     false);
+        check_level2("dger", form, false);
+        check_level2("dtrmv", triangle, true);
+        check_level2("dtrsv", triangle, true);
         check_level2(i & 1 ? "dsyr" : "ssyr2",
                      pm_arena_format(&test_arena, "%s layout=%s", uplo, i & 4 ? "row" : "column"),
-                     true, true);
+                     true);
     }
 }
 

@@ -192,13 +192,14 @@ void pm_rates_record(const struct pm_rates *rates, struct pm_machine *machine)
     }
 }
 
-/* A guest is told that its cores share the last cache, wherever the hypervisor has put them. */
+/* A guest is told that its cores share the last cache, wherever the hypervisor has put them.
+ * Through a cache that they do share, a line passes in two to four of its latencies. The way is
+ * known only between the first two cores. */
 static bool are_apart(const struct pm_team_rates *rates, const struct pm_machine *machine)
 {
     double hit_s = pm_seconds(machine->caches[machine->cache_count - 1].latency, machine->clock_hz);
-    return rates->filling.one > 0 &&
-           pm_seconds(machine->interconnect.latency, machine->clock_hz) > 5 * hit_s &&
-           rates->filling.all * machine->cores < 1.5 * rates->filling.one;
+    return rates->is_guest && machine->cores == 2 && machine->cache_count > 2 &&
+           pm_seconds(machine->interconnect.latency, machine->clock_hz) > 6 * hit_s;
 }
 
 static double sharers_of(const struct pm_machine *machine, unsigned level)
@@ -249,9 +250,9 @@ void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *
     memory->bandwidth = pm_level_rate(machine, machine->cache_count, read * quiet);
     memory->write_ratio = round(20 * pm_clamp(read / rates->writes, 0.1, 10)) / 20;
     memory->write_weight = round(10 * pm_clamp(2 * rates->mix / rates->reads - 2, 0.1, 4)) / 10;
-    double best = pm_max(1, rates->reads / rates->streams.all);
+    double best = pm_max(1, rates->reads / rates->streams);
     if (rates->is_guest) /* its cores may be moved to where they share less */
-        best = pm_clamp(machine->cores * rates->reads / rates->streams.one, best, 2 * best);
+        best = pm_clamp(machine->cores * rates->reads / rates->one_streams, best, 2 * best);
     memory->best_ratio =
         pm_ceil(16 * best * shared_margin) / 16; /* exact, so that it prints well */
 }

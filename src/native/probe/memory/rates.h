@@ -24,20 +24,14 @@ struct pm_rates {
  * machine has its clocks, geometry and latencies. */
 void pm_rates_record(const struct pm_rates *rates, struct pm_machine *machine);
 
-/* One core, and all the cores of a socket with as much for each; 0 if it was not timed. */
-struct pm_scaling {
-    double one, all;
-};
-
 /* In seconds for each byte of all the cores' working sets together. */
 struct pm_team_rates {
     double bytes, page_bytes;     /* of the buffer in memory */
     bool is_guest;                /* of a hypervisor */
     double caches[PM_MAX_CACHES]; /* reading what fits well into a shared one; or 0 */
-    struct pm_scaling filling;    /* each core reading nearly all that the last holds */
     double reads, writes, mix;    /* in memory; by streaming stores, if there are any */
-    double one_read;              /* one core alone, in the same rounds */
-    struct pm_scaling streams;    /* several for each core, from memory */
+    double streams;               /* several for each core, from memory */
+    double one_read, one_streams; /* the same by one core alone, in the same rounds */
 };
 
 /* What each core reads of a shared cache for `caches`. */

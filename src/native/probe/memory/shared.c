@@ -4,8 +4,6 @@
 #include "native/probe/memory/rates.h"
 #include "native/probe/memory/trials.h"
 
-#include <math.h>
-
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
@@ -70,25 +68,6 @@ static bool is_guest(void)
 #endif
 }
 
-static void add_caches(struct pm_trials *list, struct pm_team_rates *rates)
-{
-    const struct pm_memory_probe *run = list->run;
-    const struct pm_machine *machine = run->machine;
-    for (unsigned level = 1; level < machine->cache_count; level++) {
-        const struct pm_cache *cache = &machine->caches[level];
-        if (cache->shared_by == 1 || run->cores == 1)
-            continue;
-        pm_trials_add(list, run->moves->read, run->cores * pm_team_rates_bytes(machine, level),
-                      run->cores, &rates->caches[level]);
-        if (!rates->is_guest || level < 2 || level + 1 < machine->cache_count)
-            continue;
-        double bytes =
-            fmin(0.9 * cache->usable * (double)cache->size_bytes, (double)run->bytes / run->cores);
-        pm_trials_add(list, run->moves->read, bytes, 1, &rates->filling.one);
-        pm_trials_add(list, run->moves->read, run->cores * bytes, run->cores, &rates->filling.all);
-    }
-}
-
 static bool time_rates(struct pm_memory_probe *run, struct pm_error *error)
 {
     const struct pm_moves *moves = run->moves;
@@ -97,14 +76,17 @@ static bool time_rates(struct pm_memory_probe *run, struct pm_error *error)
                                    .page_bytes = (double)run->page_bytes,
                                    .is_guest = is_guest() };
     struct pm_trials list = { .run = run };
-    add_caches(&list, &rates);
+    for (unsigned level = 1; run->cores > 1 && level < run->machine->cache_count; level++)
+        if (run->machine->caches[level].shared_by != 1)
+            pm_trials_add(&list, moves->read, run->cores * pm_team_rates_bytes(run->machine, level),
+                          run->cores, &rates.caches[level]);
     pm_trials_add(&list, moves->read, all, 1, &rates.one_read);
     pm_trials_add(&list, moves->read, all, run->cores, &rates.reads);
     pm_trials_add(&list, moves->bypass ? moves->bypass : moves->write, all, run->cores,
                   &rates.writes);
     pm_trials_add(&list, moves->mix, all, run->cores, &rates.mix);
-    pm_trials_add_pattern(&list, moves->read_streams, 4, 1, &rates.streams.one);
-    pm_trials_add_pattern(&list, moves->read_streams, 4, run->cores, &rates.streams.all);
+    pm_trials_add_pattern(&list, moves->read_streams, 4, 1, &rates.one_streams);
+    pm_trials_add_pattern(&list, moves->read_streams, 4, run->cores, &rates.streams);
     if (!pm_trials_time(&list, 0.8, error))
         return false;
     pm_team_rates_record(&rates, run->machine);
@@ -124,10 +106,9 @@ bool pm_probe_sharing(struct pm_probe *probe, struct pm_error *error)
     bool done = pm_memory_probe_open(&run, probe, error) && time_rates(&run, error) &&
                 time_exchange(&run, error);
     pm_arena_free(&run.arena);
-    pm_probe_cite_level(
-        probe, last->name, "shared_by",
-        last->shared_by == told
-            ? "the operating system, through hwloc"
-            : "measured: the cores are far apart, and each fills a cache of its own");
+    pm_probe_cite_level(probe, last->name, "shared_by",
+                        last->shared_by == told
+                            ? "the operating system, through hwloc"
+                            : "measured: the cores are too far apart to share it");
     return done;
 }

@@ -24,26 +24,19 @@ static double s_per_byte(const struct pm_machine *machine, unsigned threads, dou
     return pm_cost_of(&team, &demand).seconds / threads;
 }
 
-static struct pm_scaling scaling_of(const struct pm_machine *truth, double each_bytes)
-{
-    return (struct pm_scaling){ s_per_byte(truth, 1, each_bytes, 1, 0),
-                                s_per_byte(truth, 4, 4 * each_bytes, 1, 0) };
-}
-
 static struct pm_team_rates team_rates(const struct pm_machine *truth)
 {
     double reads = s_per_byte(truth, 4, TOP_BYTES, 1, 0);
-    double held_bytes = truth->caches[2].usable * (double)truth->caches[2].size_bytes;
     return (struct pm_team_rates){
         .bytes = TOP_BYTES,
         .page_bytes = HUGE_PAGE,
-        .caches[2] = scaling_of(truth, pm_team_rates_bytes(truth, 2)).all,
-        .filling = scaling_of(truth, 0.9 * held_bytes),
+        .caches[2] = s_per_byte(truth, 4, 4 * pm_team_rates_bytes(truth, 2), 1, 0),
+
         .one_read = s_per_byte(truth, 1, TOP_BYTES, 1, 0),
         .reads = reads,
         .writes = reads,
         .mix = s_per_byte(truth, 4, TOP_BYTES, 1, 0.5),
-        .streams = { s_per_byte(truth, 1, TOP_BYTES, 1, 0), reads },
+        .streams = reads,
     };
 }
 
@@ -150,19 +143,21 @@ TEST(a_burst_that_slows_one_core_too_is_taken_out_of_the_rate_of_all)
     assert_close(machine.memory.bandwidth.number, 16e9, 0.02);
 }
 
-TEST(cores_are_apart_only_if_they_are_far_and_each_fills_a_cache)
+TEST(a_guests_two_cores_share_no_cache_if_they_are_too_far_apart)
 {
     static const struct {
-        const char *truth;
-        double hop_seconds;
+        const char *settings;
+        bool is_guest;
         unsigned shared_by;
-    } cases[] = { { "machine.L3.shared_by=1", 900e-9, 1 },
-                  { "machine.L3.shared_by=1", 20e-9, 0 },
-                  { "", 900e-9, 0 } };
+    } cases[] = { { "machine.cores=2 machine.interconnect.latency=400ns", true, 1 },
+                  { "machine.cores=2 machine.interconnect.latency=400ns", false, 0 },
+                  { "machine.cores=2 machine.interconnect.latency=150ns", true, 0 },
+                  { "machine.cores=4 machine.interconnect.latency=400ns", true, 0 } };
     for (size_t i = 0; i < PM_COUNT(cases); i++) {
-        struct pm_team_rates rates = team_rates(plain_machine(cases[i].truth));
-        struct pm_machine told = *plain_machine("");
-        told.interconnect.latency = (struct pm_quantity){ cases[i].hop_seconds, false };
+        struct pm_team_rates rates = team_rates(plain_machine(""));
+        struct pm_machine told = *plain_machine(cases[i].settings);
+        rates.is_guest = cases[i].is_guest;
+        rates.one_streams = rates.one_read;
         pm_team_rates_record(&rates, &told);
         assert_int_equal(told.caches[2].shared_by, cases[i].shared_by);
     }
