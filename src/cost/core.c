@@ -38,7 +38,9 @@ static double access_seconds(const struct pm_team *team, const struct pm_demand 
     const struct pm_path *path = &team->paths[pm_first_level(machine)];
     double twice = 1 + cycles_on(demand->split_accesses, demand->loads + demand->stores);
     double loads = cycles_on(demand->loads * twice, machine->core.load_ports) * team->cycle_s;
-    double stores = cycles_on(demand->stores * twice, machine->core.store_ports) * team->cycle_s;
+    double stores =
+        cycles_on(demand->stores * twice + demand->store_turns, machine->core.store_ports) *
+        team->cycle_s;
     *load_seconds = pm_max(loads, demand->load_bytes * path->read_s_per_byte);
     stores = pm_max(stores, demand->store_bytes * (1 + twice) / 2 * path->write_s_per_byte);
     /* A dirty line that leaves is read out as by a load. Where links add up, they hold that. */

@@ -72,6 +72,7 @@ static void add_instructions(struct pm_demand *demand, const struct pm_demand *p
     demand->load_bytes += times * part->load_bytes;
     demand->store_bytes += times * part->store_bytes;
     demand->split_accesses += times * part->split_accesses;
+    demand->store_turns += times * part->store_turns;
     demand->divider_cycles += times * part->divider_cycles;
     demand->math_calls += times * part->math_calls;
     demand->chain_cycles += times * part->chain_cycles;

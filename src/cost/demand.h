@@ -43,6 +43,7 @@ struct pm_demand {
     double folded_loads; /* those of `loads` that are an arithmetic instruction's operand */
     double load_bytes, store_bytes; /* that they move to and from registers */
     double split_accesses;          /* those of `loads` and `stores` that straddle two lines */
+    double store_turns;             /* at the ports, beyond one for each of `stores` */
     double divider_cycles; /* divisions and roots, each times its machine->divider figure */
     double math_calls;     /* exp, log, sin */
     double chain_cycles;   /* the longest chain of dependent instructions */

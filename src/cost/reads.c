@@ -105,17 +105,20 @@ static void supply_ahead(struct walk *walk, const double found[PM_PATTERNS], dou
     if (young > 0)
         steady_s +=
             supply(walk, young, level, wait_s_per_byte / young_lines(walk, found[PM_STREAMED]));
+    double idle_s = walk->idle_s;
     if (found[PM_PREFETCHED] > 0)
         bursty_s = supply(walk, found[PM_PREFETCHED], level,
                           software_lines > 0 ? wait_s_per_byte / software_lines : 0);
     if (level == walk->team->machine->cache_count)
         walk->steady_s += steady_s;
-    if (level > walk->first + 1)
+    if (level > walk->first + 1) {
         walk->bursty_s += bursty_s;
-    else if (bursty_s > 0) /* by the share of the window that one such miss uses up */
+        walk->idle_s = idle_s; /* all of their time hides loads, so the idle part must not again */
+    } else if (bursty_s > 0) { /* by the share of the window that one such miss uses up */
         walk->near_s =
             bursty_s * sqrt(pm_min(1, walk->team->paths[level].latency_s * walk->team->clock_hz *
                                           core->issue_width / core->window));
+    }
 }
 
 /* Only so many lines can be on their way into or out of one set. */
@@ -133,10 +136,10 @@ static void crowd(struct walk *walk, double bytes, unsigned level)
 }
 
 /* Stores leave their queue in order, so while one waits for its line no more than a queue full
- * get done. The queue holds about a quarter of the window. */
+ * get done. With the lines that prefetchers add, that acts as half the window. */
 static void queue_stores(struct walk *walk, double bytes, unsigned level)
 {
-    double queue = pm_max(1, walk->team->machine->core.window / 4.0 / walk->team->threads_per_core);
+    double queue = pm_max(1, 0.5 * walk->team->machine->core.window / walk->team->threads_per_core);
     double waits =
         pm_min(bytes / (double)walk->first_cache->line_bytes, walk->demand->stores / queue);
     add(&walk->queued, waits * walk->team->paths[level].latency_s, PM_LIMIT_LATENCY, level);

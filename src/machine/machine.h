@@ -18,6 +18,7 @@ struct pm_core {
     unsigned window;         /* instructions in flight, if out of order */
     double integer_pipes, load_ports, store_ports; /* instructions a cycle */
     double branch_miss_cycles;
+    double branch_memory;  /* mispredictions of a repeated job at which half are learnt; or 0 */
     double forward_cycles; /* from a store to a load of the same address */
     double call_cycles;    /* a library call that checks its arguments and does nothing */
     double math_cycles;    /* one independent exp, log or sin of the C library */

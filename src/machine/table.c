@@ -65,6 +65,7 @@ static const struct pm_figure_row core[] = {
     NUMBER("load_ports", load_ports, 0.1, 64, NEEDED),
     NUMBER("store_ports", store_ports, 0.1, 64, NEEDED),
     CYCLES("branch_miss", branch_miss_cycles, "15cycles"),
+    NUMBER("branch_memory", branch_memory, 0, 1e9, "0"),
     CYCLES("forward", forward_cycles, "5cycles"),
     CYCLES("call", call_cycles, "30cycles"),
     CYCLES("math", math_cycles, "40cycles"),

@@ -58,6 +58,21 @@ TEST(the_published_findings_follow_from_the_machine_files)
     assert_true(job(host, "variant=vector")->seconds < job(host, "")->seconds);
 }
 
+static double learning_gain(const char *settings)
+{
+    const char *job = pm_arena_format(&test_arena, "variant=vector threads=2 %s", settings);
+    const char *learning = pm_arena_format(&test_arena, "%s machine.core.branch_memory=30000", job);
+    return test_predict("xeon-e5-2690", "factorization", job)->seconds /
+           test_predict("xeon-e5-2690", "factorization", learning)->seconds;
+}
+
+TEST(a_predictor_learns_a_short_job_that_is_dealt_alike_each_time)
+{
+    assert_true(learning_gain("n=5000 schedule=static") > 1.1);
+    assert_close(learning_gain("n=5000 schedule=dynamic"), 1, 1e-12);
+    assert_close(learning_gain("n=100000 schedule=static"), 1, 1e-4);
+}
+
 TEST(stealing_counts_each_number_once)
 {
     const struct pm_prediction *stolen =

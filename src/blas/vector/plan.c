@@ -116,7 +116,11 @@ static int64_t first_column(const struct pm_matrix_walk *walk, unsigned threads,
     if (walk->structure == PM_GENERAL || walk->structure == PM_BAND)
         return pm_vector_share_start(walk->columns, 1, threads, thread);
     double share = (double)thread / threads;
-    return llround((double)walk->columns * (walk->lower ? 1 - sqrt(1 - share) : sqrt(share)));
+    int64_t first =
+        llround((double)walk->columns * (walk->lower ? 1 - sqrt(1 - share) : sqrt(share)));
+    /* The panels below a share start at its rows, and so on whole lines. */
+    bool aligns = walk->structure == PM_TRIANGULAR && thread < threads;
+    return aligns ? first / PM_SHARE_UNIT * PM_SHARE_UNIT : first;
 }
 
 struct pm_range pm_walk_column_share(const struct pm_vector_plan *plan, unsigned thread)

@@ -108,7 +108,7 @@ static struct accesses accesses_of(const struct pm_coding *coding, const struct 
 
 /* An access that straddles two lines takes its port twice, but no second slot to issue. */
 double pm_coding_count_access(const struct pm_coding *coding, const struct pm_op *op, double times,
-                           struct pm_demand *demand)
+                              struct pm_demand *demand)
 {
     struct accesses accesses = accesses_of(coding, op, times, demand);
     double count = times * accesses.count, again = count * accesses.straddling;
@@ -118,7 +118,8 @@ double pm_coding_count_access(const struct pm_coding *coding, const struct pm_op
         bool apart = accesses.bytes == pm_type_bytes(op->type) &&
                      (double)llabs(op->move) * accesses.bytes >= line;
         double cycle = pm_max(1, coding->machine->core.store_ports);
-        demand->stores += apart ? count * cycle : count - again + 2 * again * cycle;
+        demand->stores += count;
+        demand->store_turns += apart ? count * (cycle - 1) : again * (2 * cycle - 1);
         demand->store_bytes += count * accesses.bytes;
         return 0;
     }
@@ -127,4 +128,3 @@ double pm_coding_count_access(const struct pm_coding *coding, const struct pm_op
     demand->load_bytes += count * accesses.bytes;
     return again > 0 && !coding->outer ? again * pm_coding_clashes(coding, op, accesses.bytes) : 0;
 }
-

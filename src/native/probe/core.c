@@ -1,4 +1,5 @@
-/* The probe's step for the rates and latencies of one core. */
+/* The probe's steps for the rates and latencies of one core. */
+#include "native/probe/memory/curve.h"
 #include "native/probe/peak.h"
 #include "native/probe/run.h"
 
@@ -96,5 +97,30 @@ bool pm_probe_core(struct pm_probe *probe, struct pm_error *error)
     pm_probe_cite(probe, "clock", "measured: a chain of integer adds");
     pm_probe_cite(probe, "vector", "measured: independent and chained instructions, in registers");
     pm_probe_cite(probe, "core", "measured: loops of one kind of instruction, and of mixed kinds");
+    return true;
+}
+
+/* Of a random pattern, half the branches are mispredicted until it is learnt. */
+bool pm_probe_branch_memory(struct pm_probe *probe, struct pm_error *error)
+{
+    enum { LENGTHS = 19 };
+    uint64_t counts[LENGTHS];
+    struct pm_subject subjects[LENGTHS];
+    struct pm_curve missed = { .count = LENGTHS };
+    for (size_t i = 0; i < LENGTHS; i++) {
+        counts[i] = i > 0 ? pm_curve_next_size(counts[i - 1]) : 256;
+        subjects[i] = (struct pm_subject){ .loop = pm_repeat_branches, .state = &counts[i] };
+    }
+    if (!pm_probe_time(probe, subjects, LENGTHS, 1, 0, error))
+        return false;
+    double learnt = subjects[0].timing.cycles / (double)counts[0];
+    double unlearnt = probe->run->scalar_cycles[PM_LOOP_RANDOM_BRANCHES];
+    for (size_t i = 0; i < LENGTHS; i++) {
+        missed.sizes[i] = (double)counts[i] / 2;
+        missed.times[i] =
+            (subjects[i].timing.cycles / (double)counts[i] - learnt) / fmax(unlearnt - learnt, 1);
+    }
+    probe->machine.core.branch_memory = pm_probe_round(pm_curve_half_way(&missed));
+    pm_probe_cite(probe, "core.branch_memory", "measured: random patterns of branches, repeated");
     return true;
 }

@@ -16,7 +16,7 @@ static const double most_noise = 0.1;
 
 /* All that depends on where the cores lie comes last and takes little time, so that it describes
  * one placement and can be made again. */
-enum { TEAM = 5, STEPS = 8, AGAIN = STEPS };
+enum { TEAM = 6, STEPS = 9, AGAIN = STEPS };
 
 static const struct step {
     const char *doing;
@@ -25,6 +25,7 @@ static const struct step {
 } steps[] = {
     { "probing the core", pm_probe_core, 2.5, 0.5 },
     { "probing the window", pm_probe_window, 1.5, 0.35 },
+    { "probing the branch predictor", pm_probe_branch_memory, 1.2, 0.3 },
     { "probing dividers", pm_probe_divider, 1.5, 0.25 },
     { "probing caches and memory", pm_probe_memory, 25, 3.7 },
     { "probing the core again", pm_probe_core, 2, 0.4 },

@@ -111,12 +111,13 @@ static double round_hz(double clock_hz)
     return pm_probe_round(clock_hz / 1e9) * 1e9;
 }
 
-/* The clock moves with the load on the whole chip. Timings take their quiet end, so it does too. */
+/* The clock moves with the load on the whole chip. Timings take their quiet end, so this is the
+ * usual one of those. */
 void pm_probe_settle_clock(struct pm_probe *probe)
 {
     struct pm_probe_run *run = probe->run;
     struct pm_machine *machine = &probe->machine;
-    double one_core_hz = round_hz(pm_quantile(run->clocks_hz, run->timing_count, 0.75));
+    double one_core_hz = round_hz(pm_quantile(run->clocks_hz, run->timing_count, 0.5));
     machine->clock_hz = one_core_hz;
     machine->turbo = (struct pm_turbo){ 0 };
     if (run->all_cores_share < 0.97) {

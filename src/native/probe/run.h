@@ -22,6 +22,7 @@ struct pm_probe_run {
     double all_cores_share; /* their clock over one core's */
 };
 
+bool pm_probe_branch_memory(struct pm_probe *probe, struct pm_error *error);
 bool pm_probe_window(struct pm_probe *probe, struct pm_error *error);
 
 /* Sets the clock and the turbo clocks from all that has been timed so far. */

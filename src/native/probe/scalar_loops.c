@@ -82,13 +82,12 @@ static void forwards(void *state, uint64_t calls)
     }
 }
 
-INLINE void branch(uint64_t calls, uint64_t mask)
+INLINE void branch(uint64_t calls, uint64_t *seed, uint64_t mask)
 {
-    static uint64_t seed;
     uint64_t taken = 0;
     PM_OPAQUE(mask);
     for (uint64_t call = 0; call < calls; call++) {
-        uint64_t bits = pm_random_next(&seed) & mask;
+        uint64_t bits = pm_random_next(seed) & mask;
 #pragma GCC unroll 64
         for (int i = 0; i < BRANCHES; i++, bits >>= 1) {
             PM_OPAQUE(bits);
@@ -103,13 +102,20 @@ INLINE void branch(uint64_t calls, uint64_t mask)
 static void steady_branches(void *state, uint64_t calls)
 {
     (void)state;
-    branch(calls, 0);
+    branch(calls, &(uint64_t){ 0 }, 0);
 }
 
 static void random_branches(void *state, uint64_t calls)
 {
     (void)state;
-    branch(calls, UINT64_MAX);
+    static uint64_t seed;
+    branch(calls, &seed, UINT64_MAX);
+}
+
+void pm_repeat_branches(void *count, uint64_t calls)
+{
+    for (uint64_t call = 0; call < calls; call++)
+        branch(*(const uint64_t *)count / BRANCHES, &(uint64_t){ 0 }, UINT64_MAX);
 }
 
 /* As a library routine begins: it checks its arguments, then calls the kernel for this CPU. */

@@ -23,3 +23,7 @@ struct pm_scalar_loop_row {
 };
 
 extern const struct pm_scalar_loop_row pm_scalar_loops[PM_SCALAR_LOOPS];
+
+/* Each call takes the same random branches: as many as the uint64_t at `count`, a multiple of 64.
+ */
+void pm_repeat_branches(void *count, uint64_t calls);

@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "schedule/deal.h"
 
+#include <math.h>
+
 enum { SAMPLES = 32 };
 
 struct run {
@@ -24,6 +26,21 @@ static double count_runs(const struct pm_workload *workload, uint64_t count, uns
     return counted ? (double)count / pm_max((double)schedule.chunk, 1) : threads;
 }
 
+/* Under `dynamic` a core meets other iterations in each run, and learns nothing. */
+static bool count_turns(struct pm_costs *costs, const struct pm_machine *machine, unsigned threads,
+                        uint64_t first, uint64_t end, double *turns, struct pm_error *error)
+{
+    enum pm_schedule_kind kind = pm_parallel_schedule(costs->workload).kind;
+    bool changes = threads > 1 && (kind == PM_DYNAMIC || kind == PM_MONOTONIC_DYNAMIC);
+    double cores = pm_min(threads, pm_machine_cores(machine));
+    *turns = INFINITY;
+    if (changes || (double)(end - first) >= 4 * cores * machine->core.branch_memory)
+        return true;
+    bool counted = pm_costs_total(costs, PM_PART_TURNS, first, end, turns, error);
+    *turns /= cores;
+    return counted;
+}
+
 bool pm_device_init(struct pm_device *device, struct pm_costs *costs,
                     const struct pm_machine *machine, const struct pm_machine *host,
                     unsigned threads, uint64_t first, uint64_t end, struct pm_error *error)
@@ -32,6 +49,7 @@ bool pm_device_init(struct pm_device *device, struct pm_costs *costs,
     *device = (struct pm_device){ .first = first, .count = end - first };
     struct pm_reading reading = { .runs = count_runs(costs->workload, device->count, threads) };
     return pm_costs_total(costs, PM_PART_BYTES, first, end, &reading.bytes, error) &&
+           count_turns(costs, machine, threads, first, end, &reading.turns, error) &&
            pm_tariff_init(&device->tariff, machine, threads, costs->workload, costs->parts, reading,
                           program->measured_on ? program->measured_on : host, error);
 }

@@ -53,15 +53,18 @@ static struct pm_demand window_demand(const struct pm_machine *machine, unsigned
 }
 
 /* A mispredicted branch is found out only when the division that decides it is through. An
- * in-order core has waited for that anyway. */
-static struct pm_demand turn_demand(const struct pm_machine *machine, bool vector)
+ * in-order core has waited for that anyway. A predictor learns a short job that is repeated, in
+ * which a turn takes two entries: to leave a loop, and to go on. */
+static struct pm_demand turn_demand(const struct pm_machine *machine, bool vector, double turns)
 {
+    double missed =
+        isinf(turns) ? 1 : 1 - 1 / (1 + pow(2 * turns / machine->core.branch_memory, 4));
     const struct pm_divider *divider = &machine->divider;
     double latency = vector ? divider->double_latency_cycles + 2 * machine->vector.add_cycles
                             : divider->integer_latency_cycles;
     return (struct pm_demand){ .integers = 1,
-                               .branch_misses = 1,
-                               .chain_cycles = machine->core.in_order ? 0 : latency };
+                               .branch_misses = missed,
+                               .chain_cycles = machine->core.in_order ? 0 : missed * latency };
 }
 
 static struct pm_demand byte_demand(struct pm_tariff *tariff, double page_bytes,
@@ -120,7 +123,8 @@ bool pm_tariff_init(struct pm_tariff *tariff, const struct pm_machine *machine, 
     demands[PM_PART_STEPS] = step_demand(machine);
     demands[PM_PART_WINDOWS] = window_demand(machine, 4);
     demands[PM_PART_WIDE_WINDOWS] = window_demand(machine, 8);
-    demands[PM_PART_TURNS] = turn_demand(machine, pm_parts_hold(parts, PM_PART_WINDOWS));
+    demands[PM_PART_TURNS] =
+        turn_demand(machine, pm_parts_hold(parts, PM_PART_WINDOWS), reading.turns);
     return true;
 }
 

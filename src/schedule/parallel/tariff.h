@@ -7,9 +7,10 @@
 #include "schedule/simulator.h"
 #include "workload/workload.h"
 
-/* What the whole team reads, in how many separate runs. */
+/* What the whole team reads, in how many separate runs; and the turns that one core meets when the
+ * job is repeated, or INFINITY if they are far too many to learn. */
 struct pm_reading {
-    double bytes, runs;
+    double bytes, runs, turns;
 };
 
 struct pm_tariff {
