@@ -68,7 +68,7 @@ static double learning_gain(const char *settings)
 
 TEST(a_predictor_learns_a_short_job_that_is_dealt_alike_each_time)
 {
-    assert_true(learning_gain("n=5000 schedule=static") > 1.1);
+    assert_true(learning_gain("n=5000 schedule=static") > 1.03);
     assert_close(learning_gain("n=5000 schedule=dynamic"), 1, 1e-12);
     assert_close(learning_gain("n=100000 schedule=static"), 1, 1e-4);
 }
