@@ -14,24 +14,22 @@ struct trial {
     double pause_s;
 };
 
-/* Lines that were used again and again are kept longer, so nothing warms them but
- * the periods themselves, of which the last counts.
- */
+/* Lines that were used again and again are kept longer, so nothing warms them but the periods
+ * themselves. Others' traffic comes in bursts, and a job meets them too, so all periods but the
+ * first count, and not the luckiest. */
 static bool read_after_pause(void *state, uint64_t calls, double *seconds, struct pm_error *error)
 {
     (void)error;
     const struct trial *trial = state;
     *seconds = 0;
     for (uint64_t call = 0; call < calls; call++) {
-        double start_s = 0;
         for (int period = 0; period < PERIODS; period++) {
-            double until_s = pm_now_s() + trial->pause_s;
-            do
+            double start_s = pm_now_s();
+            for (double until_s = start_s + trial->pause_s; start_s < until_s;)
                 start_s = pm_now_s();
-            while (start_s < until_s);
             trial->read(trial->memory, trial->bytes);
+            *seconds += period > 0 ? (pm_now_s() - start_s) / (PERIODS - 1) : 0;
         }
-        *seconds += pm_now_s() - start_s;
     }
     return true;
 }
@@ -56,6 +54,9 @@ bool pm_probe_retention(struct pm_memory_probe *run, double share, struct pm_err
     double hit_s = subjects[0].timing.seconds, missed_s = (double)bytes * run->memory_s_per_byte;
     for (size_t i = 0; i < lost.count; i++)
         lost.times[i] = (subjects[i].timing.seconds - hit_s) / fmax(missed_s - hit_s, hit_s / 2);
-    machine->caches[last].retention.number = pm_probe_round(pm_curve_half_way(&lost) * 1e3) / 1e3;
+    double half_s = pm_curve_half_way(&lost), most = lost.times[lost.count - 1];
+    if (half_s == 0 && most > 0.2) /* along the model's curve, beyond the longest pause */
+        half_s = lost.sizes[lost.count - 1] * sqrt((1 - most) / most);
+    machine->caches[last].retention.number = pm_probe_round(half_s * 1e3) / 1e3;
     return true;
 }
