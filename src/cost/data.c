@@ -198,13 +198,15 @@ struct pm_data_time pm_data_time_of(const struct pm_team *team, const struct pm_
     struct pm_term supply = { walk.supply.seconds, walk.supply.largest.why };
     pm_term_raise(&supply, walk.queued.seconds, PM_LIMIT_LATENCY, walk.queued.largest.why.level);
 
-    double siblings = team->threads_per_core;
+    double siblings = team->threads_per_core,
+           hindered_s = pm_first_overlaps(machine) ? pm_hindered_seconds(&walk) : 0;
     return (struct pm_data_time){
         .supply = { supply.seconds * siblings, supply.why },
         .shared = { shared.seconds * siblings, shared.why },
         .stalls = { walk.stalls.seconds, walk.stalls.largest.why },
         .steady_seconds = walk.steady_s * siblings,
-        .bursty_seconds =
-            sqrt(walk.bursty_s * walk.bursty_s + walk.near_s * walk.near_s) * siblings,
+        .bursty_seconds = sqrt(walk.bursty_s * walk.bursty_s + walk.near_s * walk.near_s +
+                               hindered_s * hindered_s) *
+                          siblings,
     };
 }

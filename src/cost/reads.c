@@ -111,6 +111,8 @@ static void supply_ahead(struct walk *walk, const double found[PM_PATTERNS], dou
                           software_lines > 0 ? wait_s_per_byte / software_lines : 0);
     if (level == walk->team->machine->cache_count)
         walk->steady_s += steady_s;
+    else if (level > walk->first + 1)
+        walk->far_s += steady_s;
     if (level > walk->first + 1) {
         walk->bursty_s += bursty_s;
         walk->idle_s = idle_s; /* all of their time hides loads, so the idle part must not again */

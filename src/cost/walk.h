@@ -29,6 +29,7 @@ struct walk {
     double hidden_s;           /* of each wait, as the core works on */
     double idle_s;             /* for which the links stand still, as too few lines are in flight */
     double steady_s, bursty_s; /* as in struct pm_data_time */
+    double far_s;              /* of streams from the caches beyond the second */
     double cached_s;           /* the part of `supply` for lines that the caches hold */
     double near_s;             /* what counts as bursty of the second cache's supply */
     struct tally crowded;      /* the time of the lines that fall into few sets */
@@ -60,3 +61,7 @@ double pm_restarted_share(const struct pm_team *team, const struct pm_demand *de
 
 /* What `load_seconds` add to the supply, where lines can come into L1 while it serves loads. */
 double pm_queued_load_seconds(const struct walk *walk, double load_seconds);
+
+/* What counts as bursty of `far_s`: loads that hit fill the window, and hold back those that miss.
+ */
+double pm_hindered_seconds(const struct walk *walk);

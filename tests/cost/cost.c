@@ -189,6 +189,16 @@ TEST(a_chain_does_not_hide_runs_that_start_anew_in_memory)
     assert_between(pm_cost_of(&team, &stream).seconds, 2.1e-6, 3e-6);
 }
 
+TEST(loads_that_hit_hold_back_a_stream_from_l3)
+{
+    struct pm_team team = plain_team("machine.vector.bits=512", 1);
+    struct pm_demand demand = { .loads = 4, .load_bytes = 256 };
+    double crossing[PM_MAX_LEVELS] = { 1, 1, 1 };
+    pm_demand_read(&demand, &team, 64, crossing, PM_STREAMED);
+    /* Four cycles of loads and four of the link; three loads in four hit. */
+    assert_close(pm_cost_of(&team, &demand).seconds, hypot(4, 3) * team.cycle_s, 1e-9);
+}
+
 TEST(lines_in_few_sets_wait_for_each_other)
 {
     struct pm_demand demand = line_from(L3, PM_SCATTERED, false);

@@ -43,20 +43,24 @@ static void plan_walks(const struct pm_memory_probe *run, struct walks *walks,
     size_t near = power_of_two_above(2 * machine->caches[0].size_bytes);
     size_t way =
         machine->caches[0].size_bytes / (machine->caches[0].ways ? machine->caches[0].ways : 1);
-    size_t far = power_of_two_above(8 * machine->caches[machine->cache_count > 1].size_bytes);
+    size_t far = power_of_two_above(4 * machine->caches[machine->cache_count > 1].size_bytes);
     *walks = (struct walks){
         { [RANDOM_CHAIN] = { run->memory, run->bytes, 0, true, 1 },
           [RANDOM_FREE] = { run->memory, run->bytes, 0, false, 2 },
           [FAR_IN_ORDER] = { run->memory, run->bytes, line, true, 0 },
           [NEAR_IN_ORDER] = { run->memory, near, line, true, 0 } },
         .strided = { run->memory, run->bytes, 5 * line, 0 },
-        /* Lines of one set of L1, more than L2 can hold of them. */
-        .one_set = { run->memory, far < run->bytes ? far : run->bytes, way & -way, 0 },
+        /* Lines of one set of L1, more than L2 can hold of them; not the first set, which the
+         * starts of everybody's pages crowd. */
+        .one_set = { run->memory + 37 * line, far < run->bytes / 2 ? far : run->bytes / 2,
+                     way & -way, 0 },
     };
     for (size_t i = 0; i < STRIDED_FREE; i++)
         subjects[i] = (struct pm_subject){ .loop = pm_walk_follow, .state = &walks->computed[i] };
-    subjects[STRIDED_FREE] = (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->strided, .far = true };
-    subjects[ONE_SET] = (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->one_set, .far = true };
+    subjects[STRIDED_FREE] =
+        (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->strided, .far = true };
+    subjects[ONE_SET] =
+        (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->one_set, .far = true };
 }
 
 /* A chain through consecutive lines beats the latency only if they are fetched ahead. */
@@ -90,10 +94,10 @@ bool pm_probe_latencies(struct pm_memory_probe *run, struct pm_error *error)
     struct pm_machine *machine = run->machine;
     struct pm_chain chains[PM_MAX_POINTS];
     struct walks walks;
- struct pm_subject subjects[PM_MAX_POINTS + WALKS];
+    struct pm_subject subjects[PM_MAX_POINTS + WALKS];
     size_t count = link_chains(run, chains, subjects);
     plan_walks(run, &walks, subjects + count);
-if (!pm_probe_time(probe, subjects, count + WALKS, 0.13, 0, error))
+    if (!pm_probe_time(probe, subjects, count + WALKS, 0.13, 0, error))
         return false;
 
     struct pm_curve seconds = run->latencies;
