@@ -43,10 +43,12 @@ static double access_seconds(const struct pm_team *team, const struct pm_demand 
         team->cycle_s;
     *load_seconds = pm_max(loads, demand->load_bytes * path->read_s_per_byte);
     stores = pm_max(stores, demand->store_bytes * (1 + twice) / 2 * path->write_s_per_byte);
-    /* A dirty line that leaves is read out as by a load. Where links add up, they hold that. */
+    /* A dirty line that leaves is read out in the turn of one load. Where links add up, they hold
+     * that. */
     double leaving =
         pm_first_overlaps(machine) ? demand->flows[pm_first_level(machine) + 1].written : 0;
-    return pm_overlapped(*load_seconds + leaving * path->read_s_per_byte, stores, path->shown);
+    leaving *= team->cycle_s / ((double)machine->caches[0].line_bytes * machine->core.load_ports);
+    return pm_overlapped(*load_seconds + leaving, stores, path->shown);
 }
 
 struct pm_core_time pm_core_time_of(const struct pm_team *team, const struct pm_demand *demand)

@@ -90,7 +90,7 @@ TEST(a_dirty_line_leaves_l1_as_a_load_does)
 {
     struct pm_demand demand = line_from(L2, PM_STREAMED, true);
     demand.load_bytes = 192;
-    assert_cost(plain_team("", 1), demand, 3 + 1, "load and store ports");
+    assert_cost(plain_team("", 1), demand, 3 + 0.5, "load and store ports");
 }
 
 TEST(a_lone_stream_is_slower_and_hides_no_write_backs_behind_its_hits)

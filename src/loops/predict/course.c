@@ -56,7 +56,7 @@ struct pm_column {
 };
 
 /* Turns at the load ports for a line that comes into L1, as the loads that wait for it try again:
- * if nothing foresaw it, and otherwise where vectors are a whole line wide. */
+ * if nothing foresaw it, and otherwise. */
 static const double surprise_turns = 1.5, foreseen_turns = 0.5;
 
 /* A store into a crowded set finds its line gone when its turn comes, and holds up the later
@@ -170,9 +170,9 @@ void pm_kernel_settle_misses(struct pm_kernel *kernel)
     double surprises = flow->read[PM_SCATTERED] + (demand->sets > 0 ? flow->read[PM_STRIDED] : 0);
     double line = (double)machine->caches[0].line_bytes;
     surprises = pm_max(0, surprises - flow->stored);
-    double turns = (surprise_turns * surprises + foreseen_turns * machine->vector.bits / 8 / line *
-                                                     (pm_flow_read_bytes(flow) - surprises)) /
-                   line;
+    double turns =
+        (surprise_turns * surprises + foreseen_turns * (pm_flow_read_bytes(flow) - surprises)) /
+        line;
     demand->loads += turns;
     demand->folded_loads += turns;
 }
