@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#if defined(__AVX__)
+#if defined(__SSE2__)
 #include <immintrin.h>
 #endif
 

@@ -72,6 +72,8 @@ UNCHECKED INLINE vector larger(vector a, vector b)
     return INTRINSIC(_mm512_max)(a, b);
 #elif defined(__AVX__)
     return INTRINSIC(_mm256_max)(a, b);
+#elif defined(__SSE2__)
+    return INTRINSIC(_mm_max)(a, b);
 #else
     return (vector)choose(a > b, (mask)a, (mask)b);
 #endif
