@@ -8,15 +8,16 @@
 enum { PAUSES = 7, PERIODS = 5 };
 
 struct trial {
-    pm_move *read;
-    char *memory;
+    const struct pm_moves *moves;
+    char *memory; /* the lines that lie unused, and after them as many that the core works on */
     size_t bytes;
     double pause_s;
 };
 
 /* Lines that were used again and again are kept longer, so nothing warms them but the periods
  * themselves. Others' traffic comes in bursts, and a job meets them too, so all periods but the
- * first count, and not the luckiest. */
+ * first count, and not the luckiest. The core works on other lines meanwhile, as a job does, which
+ * makes the unused ones the first to go. */
 static bool read_after_pause(void *state, uint64_t calls, double *seconds, struct pm_error *error)
 {
     (void)error;
@@ -25,9 +26,9 @@ static bool read_after_pause(void *state, uint64_t calls, double *seconds, struc
     for (uint64_t call = 0; call < calls; call++) {
         for (int period = 0; period < PERIODS; period++) {
             double start_s = pm_now_s();
-            for (double until_s = start_s + trial->pause_s; start_s < until_s;)
-                start_s = pm_now_s();
-            trial->read(trial->memory, trial->bytes);
+            for (double until_s = start_s + trial->pause_s; start_s < until_s; start_s = pm_now_s())
+                trial->moves->update(trial->memory + trial->bytes, trial->bytes);
+            trial->moves->read(trial->memory, trial->bytes);
             *seconds += period > 0 ? (pm_now_s() - start_s) / (PERIODS - 1) : 0;
         }
     }
@@ -40,13 +41,17 @@ bool pm_probe_retention(struct pm_memory_probe *run, double share, struct pm_err
     unsigned last = machine->cache_count - 1;
     if (last < 2)
         return true;
-    size_t bytes = (size_t)pm_curve_plateau_bytes(machine, last) / PM_MOVE_BYTES * PM_MOVE_BYTES;
+    /* Both sets of lines together fill at most half of the cache. */
+    const struct pm_cache *cache = &machine->caches[last];
+    double quarter = 0.25 * cache->usable * (double)cache->size_bytes;
+    size_t bytes = (size_t)fmin(pm_curve_plateau_bytes(machine, last), quarter) / PM_MOVE_BYTES *
+                   PM_MOVE_BYTES;
     struct trial trials[PAUSES];
     struct pm_subject subjects[PAUSES];
     struct pm_curve lost = { .count = run->probe->quick ? PAUSES - 1 : PAUSES };
     for (size_t i = 0; i < lost.count; i++) {
-        lost.sizes[i] = i > 0 ? ldexp(0.25e-3, (int)i) : 0;
-        trials[i] = (struct trial){ run->moves->read, run->memory, bytes, lost.sizes[i] };
+        lost.sizes[i] = ldexp(0.25e-3, (int)i);
+        trials[i] = (struct trial){ run->moves, run->memory, bytes, lost.sizes[i] };
         subjects[i] = (struct pm_subject){ .run = read_after_pause, .state = &trials[i] };
     }
     if (!pm_probe_time(run->probe, subjects, lost.count, share, 1e-6, error))
