@@ -75,7 +75,7 @@ check "a wrong product, a rounded one and a crash are reported and not timed" wr
 thread_counts() {
     local cube=(validate computer.xml dgemm -D m=150 -D n=150 -D k=150)
     MOCK_VERBOSE=1 timing "${cube[@]}" --vary threads=1,2,1 --library ./plain.so 2>messages
-    [ "$(grep loaded messages | tr '\n' ' ')" = "loaded for 1 threads loaded for 2 threads " ]
+    [ "$(grep loaded messages | sort | tr '\n' ' ')" = "loaded for 1 threads loaded for 2 threads " ]
     holds "$timed" timing "${cube[@]}" -D threads=2 --library openblas
 }
 [ "$(nproc)" = 1 ] || check "each thread count reaches the library" thread_counts
