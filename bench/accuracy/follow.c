@@ -30,6 +30,7 @@ bool follower_open(struct follower *follower, struct pm_error *error)
 bool follower_update(struct follower *follower, bool moved, struct pm_error *error)
 {
     struct pm_probe probe = { .isa = follower->isa,
+                              .quick = follower->quick,
                               .arena = &follower->arena,
                               .machine = follower->node.host };
     if (follower->fixed || (!moved && pm_now_s() - follower->updated_s < fresh_s))

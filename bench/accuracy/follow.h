@@ -11,6 +11,7 @@ struct follower {
     struct pm_node first, node; /* as the file has it, and now */
     struct pm_arena arena;
     bool fixed; /* the file stays as it is */
+    bool quick; /* its updates are */
     double updated_s;
 };
 

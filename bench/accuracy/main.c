@@ -249,6 +249,7 @@ static const struct argp_option options[] = {
     { "worst", 'w', "N", 0, "List this many cases of each family (10)", 0 },
     { "csv", 'c', "FILE", 0, "Write every measurement there", 0 },
     { "fixed", 'f', NULL, 0, "Do not update the machine between groups", 0 },
+    { "quick", 'q', NULL, 0, "Update it as `probe --quick` does", 0 },
     { "isas", 'i', NULL, 0, "List the instruction sets that this computer has", 0 },
     { 0 },
 };
@@ -285,6 +286,9 @@ static error_t take_option(int key, char *text, struct argp_state *state)
         return 0;
     case 'f':
         suite->machine.fixed = true;
+        return 0;
+    case 'q':
+        suite->machine.quick = true;
         return 0;
     case 'i':
         list_isas();

@@ -19,7 +19,8 @@ static bool append(struct results *results, struct result result)
     return results->items != NULL;
 }
 
-static bool add_phases(struct results *results, const struct line *line, const json_t *phases)
+static bool add_phases(struct results *results, const struct line *line, const json_t *phases,
+                       bool crowded)
 {
     for (size_t i = 0; i < json_array_size(phases); i++) {
         const json_t *phase = json_array_get(phases, i);
@@ -31,7 +32,8 @@ static bool add_phases(struct results *results, const struct line *line, const j
                                  .measured_seconds = pm_json_get_number(phase, "measured_seconds"),
                                  .ceiling_seconds = NAN,
                                  .rivals = { NAN, NAN, NAN },
-                                 .floor = NAN };
+                                 .floor = NAN,
+                                 .crowded = crowded };
         if (strncmp(name, "pack", 4) == 0)
             result.family = strcmp(name, "pack A") == 0 ? PACK_A : PACK_B;
         else if (strncmp(name, "kernel", 6) != 0)
@@ -53,6 +55,7 @@ bool results_add(struct results *results, enum family family, const struct line 
         .measured_seconds = pm_json_get_number(entry, "measured_seconds"),
         .ceiling_seconds = pm_json_get_number(entry, "ceiling_seconds"),
         .moved = json_is_true(json_object_get(entry, "cores_moved")),
+        .crowded = json_is_true(json_object_get(entry, "cores_crowded")),
         .rivals = rivals,
         .clock_hz = pm_json_get_number(entry, "clock_hz"),
         .floor = fabs(json_number_value(json_array_get(halves, 0)) /
@@ -64,7 +67,8 @@ bool results_add(struct results *results, enum family family, const struct line 
     snprintf(result.bottleneck.text, sizeof result.bottleneck.text, "%s",
              pm_json_get_text(entry, "bottleneck"));
     return append(results, result) &&
-           (family != GEMM || add_phases(results, line, json_object_get(entry, "phases")));
+           (family != GEMM ||
+            add_phases(results, line, json_object_get(entry, "phases"), result.crowded));
 }
 
 static size_t count_in(const struct results *results, enum family family, const char *verdict)
@@ -167,13 +171,14 @@ static void print_worst(const struct results *results, enum family family, unsig
         bool failed =
             strcmp(result->verdict.text, "above-ceiling") == 0 || isnan(result->measured_seconds);
         if (result->family == family && (table.row_count <= count || failed))
-            pm_table_row(&table, "%+.1f%%\t%s\t%s\t%s\t%s%s%s%s",
+            pm_table_row(&table, "%+.1f%%\t%s\t%s\t%s\t%s%s%s%s%s",
                          100 * (result->predicted_seconds / result->measured_seconds - 1),
                          pm_show(result->predicted_seconds, PM_UNIT_DURATION).text,
                          pm_show(result->measured_seconds, PM_UNIT_DURATION).text,
                          pm_show_share(result->floor).text, result->line.text,
                          failed ? "  <- " : "", failed ? result->verdict.text : "",
-                         result->moved ? "  (cores moved)" : "");
+                         result->moved ? "  (cores moved)" : "",
+                         result->crowded ? "  (crowded)" : "");
     }
     if (table.row_count < 2)
         table.row_count = 0;
@@ -216,13 +221,15 @@ void results_print(struct results *results, unsigned worst_count, FILE *stream)
 void results_write_csv(const struct results *results, FILE *stream)
 {
     fputs("family,case,predicted_seconds,measured_seconds,ceiling_seconds,roofline_seconds,"
-          "reclocked_seconds,stale_seconds,floor,clock_hz,cores_moved,verdict,bottleneck\n",
+          "reclocked_seconds,stale_seconds,floor,clock_hz,cores_moved,cores_crowded,verdict,"
+          "bottleneck\n",
           stream);
     for (const struct result *result = results->items; result < results->items + results->count;
          result++)
-        fprintf(stream, "\"%s\",\"%s\",%.6g,%.6g,%.6g,%.6g,%.6g,%.6g,%.3g,%.4g,%d,%s,%s\n",
+        fprintf(stream, "\"%s\",\"%s\",%.6g,%.6g,%.6g,%.6g,%.6g,%.6g,%.3g,%.4g,%d,%d,%s,%s\n",
                 targets[result->family].title, result->line.text, result->predicted_seconds,
                 result->measured_seconds, result->ceiling_seconds, result->rivals.roofline_seconds,
                 result->rivals.reclocked_seconds, result->rivals.stale_seconds, result->floor,
-                result->clock_hz, result->moved, result->verdict.text, result->bottleneck.text);
+                result->clock_hz, result->moved, result->crowded, result->verdict.text,
+                result->bottleneck.text);
 }

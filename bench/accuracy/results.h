@@ -21,6 +21,7 @@ struct result {
     double floor;    /* one half of the rounds against the other; NAN for a phase */
     double clock_hz; /* that ran beside it; 0 for a phase */
     bool moved;      /* the cores had, since the probe */
+    bool crowded;    /* they had a neighbour in every round */
     struct pm_label verdict, bottleneck;
 };
 

@@ -7,18 +7,18 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-enum { CALLS = 500, ADDS = 128, TRIES = 3, LINES = 16 };
+enum { CALLS = 500, SUMS = 10, TRIES = 3, LINES = 16 };
 
-static void independent_adds(void *state, uint64_t calls)
+void pm_reference_adds(void *state, uint64_t calls)
 {
     (void)state;
-    uint64_t sums[8] = { 0 }, step = 3;
+    uint64_t sums[SUMS] = { 0 }, step = 3;
     PM_OPAQUE(step);
     for (uint64_t call = 0; call < calls; call++) {
-#pragma GCC unroll 128
-        for (int i = 0; i < ADDS; i++) {
-            sums[i % 8] += step;
-            PM_OPAQUE(sums[i % 8]);
+#pragma GCC unroll 80
+        for (int i = 0; i < PM_REFERENCE_ADDS - 2; i++) {
+            sums[i % SUMS] += step;
+            PM_OPAQUE(sums[i % SUMS]);
         }
     }
 }
@@ -70,7 +70,7 @@ struct pm_reference pm_reference_take(unsigned threads)
 #pragma omp parallel num_threads(threads) reduction(min : adds_per_cycle)
     {
         double hz = CALLS * PM_CHAIN_CYCLES / best_seconds(pm_clock_chain);
-        adds_per_cycle = CALLS * ADDS / best_seconds(independent_adds) / hz;
+        adds_per_cycle = CALLS * PM_REFERENCE_ADDS / best_seconds(pm_reference_adds) / hz;
         if (omp_get_thread_num() == 0)
             clock_hz = hz;
     }

@@ -11,6 +11,11 @@ struct pm_reference {
     double hop_seconds;    /* as pm_reference_hop_s gives it; 0 for one thread */
 };
 
+/* Independent integer adds, whose rate a probed machine has as `core.integer_pipes`. Two of those
+ * in a call are the loop's own count, and its compare and branch, which issue as one. */
+enum { PM_REFERENCE_ADDS = 82 };
+void pm_reference_adds(void *state, uint64_t calls);
+
 /* Takes some 50 us. */
 struct pm_reference pm_reference_take(unsigned threads);
 
@@ -23,6 +28,12 @@ double pm_reference_hop_s(unsigned threads, uint64_t calls);
 static inline bool pm_reference_hops_differ(double one_s, double other_s)
 {
     return one_s > 2.2 * other_s || other_s > 2.2 * one_s;
+}
+
+/* By more than the reference varies on a core that has no neighbour. */
+static inline bool pm_reference_is_crowded(double adds_per_cycle, double quiet_adds_per_cycle)
+{
+    return 1.08 * adds_per_cycle < quiet_adds_per_cycle;
 }
 
 /* The share of time that other programs take from the worst CPU of the team. A short sample can

@@ -101,7 +101,16 @@ static bool take_samples(struct pm_subject *subject, double sample_seconds, doub
     }
 }
 
-static bool visit(const struct series *series, struct entry *entry, double seconds,
+static bool has_own_cores(const struct pm_subject *subject)
+{
+    struct pm_error error;
+    const struct pm_computer *computer = pm_computer_get(&error);
+    return threads_of(subject) == 1 || (computer && subject->affinity != PM_COMPACT &&
+                                        subject->threads <= pm_machine_cores(&computer->machine));
+}
+
+/* One that is not `owed` is left for later while a neighbour is on a core's other thread. */
+static bool visit(const struct series *series, struct entry *entry, double seconds, bool owed,
                   struct pm_error *error)
 {
     struct pm_subject *subject = entry->subject;
@@ -111,6 +120,8 @@ static bool visit(const struct series *series, struct entry *entry, double secon
     if (subject->far && !subject->cold)
         seconds = fmax(seconds, fmin(adapting_s, 6 * series->slot_s));
     struct pm_reference before = pm_reference_take(threads_of(subject));
+    if (!owed && pm_reference_is_crowded(before.adds_per_cycle, entry->quiet.adds_per_cycle))
+        return true;
     if (!take_samples(subject, series->sample_seconds, start + seconds, &best, error))
         return false;
     struct pm_reference after = pm_reference_take(threads_of(subject));
@@ -165,7 +176,7 @@ static bool play_round(struct series *series, unsigned round, struct pm_error *e
         double credit_s = slot_s * (round + 1) - entry->spent_s;
         bool owed = entry->visits.count * ROUNDS < least_visits(series, entry) * (round + 1);
         if ((owed || credit_s > usual_visit_s(entry) / 2) &&
-            !(watch(series, error) && visit(series, entry, fmin(credit_s, slot_s), error)))
+            !(watch(series, error) && visit(series, entry, fmin(credit_s, slot_s), owed, error)))
             return false;
         double done = (round + (double)i / (double)series->count) / ROUNDS;
         pm_progress_report(rounds->progress, rounds->doing ? rounds->doing : "timing",
@@ -201,27 +212,28 @@ static struct pm_reference expected_reference(const struct series *series,
                                               const struct pm_subject *subject)
 {
     struct pm_reference quiet = quiet_reference(series, subject);
-    struct pm_error error;
-    const struct pm_computer *computer = pm_computer_get(&error);
-    if (series->rounds->hop_seconds > 0 && computer && subject->affinity == PM_BALANCED &&
-        subject->threads > 1 && subject->threads <= pm_machine_cores(&computer->machine))
+    if (!has_own_cores(subject))
+        return quiet;
+    quiet.adds_per_cycle = fmax(quiet.adds_per_cycle, series->rounds->adds_per_cycle);
+    if (series->rounds->hop_seconds > 0 && subject->affinity == PM_BALANCED && subject->threads > 1)
         quiet.hop_seconds = series->rounds->hop_seconds;
     return quiet;
 }
 
-/* Subjects with too few quiet visits get more, for up to half as long again. */
-static bool make_up(struct series *series, double allowed_s, struct pm_error *error)
+/* Subjects with too few quiet visits wait for more. The quiet moments may be few, so each pass
+ * begins with the subjects that have had none. */
+static bool make_up(struct series *series, double until_s, struct pm_error *error)
 {
-    double until_s = pm_now_s() + allowed_s;
     for (bool wanted = true; wanted && pm_now_s() < until_s;) {
         wanted = false;
-        for (size_t i = 0; i < series->count && pm_now_s() < until_s; i++) {
-            struct entry *entry = &series->entries[i];
+        for (size_t i = 0; i < series->least_rounds * series->count && pm_now_s() < until_s; i++) {
+            struct entry *entry = &series->entries[i % series->count];
             unsigned quiet = pm_visits_count_quiet(&entry->visits, entry->quiet);
-            if (quiet >= least_visits(series, entry) || entry->visits.count == PM_MAX_VISITS)
+            if (quiet > i / series->count || quiet >= least_visits(series, entry) ||
+                entry->visits.count == PM_MAX_VISITS)
                 continue;
             wanted = true;
-            if (!visit(series, entry, series->slot_s, error))
+            if (!visit(series, entry, series->slot_s, false, error))
                 return false;
         }
     }
@@ -239,7 +251,8 @@ static bool play(struct series *series, struct pm_error *error)
         series->entries[i].quiet = expected_reference(series, series->entries[i].subject);
     rounds->stolen = pm_quantile(series->watches, series->watch_count, 0.5);
     rounds->busy = rounds->stolen > PM_BUSY_SHARE;
-    if (!rounds->busy && !make_up(series, (pm_now_s() - start) / 2, error))
+    double until_s = start + 1.5 * fmax(rounds->seconds, pm_now_s() - start);
+    if (!rounds->busy && !make_up(series, until_s, error))
         return false;
     rounds->clock_hz = quiet_reference(series, NULL).clock_hz;
     for (size_t i = 0; i < series->count; i++) {
@@ -267,6 +280,8 @@ bool pm_rounds_run(struct pm_rounds *rounds, struct pm_subject *subjects, size_t
     double weights = 0;
     for (size_t i = 0; done && i < count; i++) {
         series.entries[i].subject = &subjects[i];
+        series.entries[i].quiet.adds_per_cycle =
+            has_own_cores(&subjects[i]) ? rounds->adds_per_cycle : 0;
         weights += weight_of(&subjects[i]);
         subjects[i].timing = (struct pm_timing){ .calls = 1 };
         if (threads_of(&subjects[i]) > series.most_threads)

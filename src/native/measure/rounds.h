@@ -16,6 +16,7 @@ struct pm_timing {
     double noise;     /* the share by which a repeat may differ */
     double halves[2]; /* `seconds` from the even rounds alone, and from the odd */
     bool moved;       /* the cores were not as far apart as `hop_seconds` says */
+    bool crowded;     /* in no round did the team have its cores to itself */
     unsigned samples;
     uint64_t calls; /* in one sample */
 };
@@ -32,7 +33,7 @@ struct pm_subject {
     unsigned threads; /* 0 means 1 */
     enum pm_affinity affinity;
     bool cold;
-    bool far; /* see pm_is_far; it then runs for longer at a time */
+    bool far;   /* see pm_is_far; it then runs for longer at a time */
     bool brief; /* of less interest: it gets a quarter of the time, and half of the rounds */
     struct pm_timing timing; /* filled in */
 };
@@ -44,10 +45,11 @@ static inline bool pm_is_far(const struct pm_machine *machine, double bytes)
 }
 
 struct pm_rounds {
-    double seconds;        /* to spend in all; exceeded only to make `least_rounds` quiet ones */
+    double seconds;        /* to spend in all; or half as much more for `least_rounds` quiet ones */
     double sample_seconds; /* calls are repeated to last this long; 0 means 0.5 ms */
     unsigned least_rounds; /* 0 means 4 */
     double hop_seconds;    /* expected between the first two cores; 0: the least that is seen */
+    double adds_per_cycle; /* expected of a core without a neighbour; 0: the most that is seen */
     struct pm_progress progress;
     const char *doing;
     double first_share, last_share; /* of the progress */

@@ -93,6 +93,7 @@ bool pm_probe_core(struct pm_probe *probe, struct pm_error *error)
     struct pm_machine *machine = &probe->machine;
     fill_vector(&machine->vector, probe->isa, probe->run->vector_cycles);
     fill_core(&machine->core, &machine->vector, probe->run->scalar_cycles);
+    probe->run->adds_per_cycle = machine->core.integer_pipes;
     pm_probe_settle_clock(probe);
     pm_probe_cite(probe, "clock", "measured: a chain of integer adds");
     pm_probe_cite(probe, "vector", "measured: independent and chained instructions, in registers");

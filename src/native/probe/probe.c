@@ -191,7 +191,10 @@ bool pm_probe_run(struct pm_probe *probe, struct pm_error *error)
 
 bool pm_probe_update(struct pm_probe *probe, struct pm_error *error)
 {
-    struct pm_probe_run run = { .all_cores_share = 1, .patience_s = 1, .last_share = 0.45 };
+    struct pm_probe_run run = { .all_cores_share = 1,
+                                .patience_s = 1,
+                                .last_share = 0.45,
+                                .adds_per_cycle = probe->machine.core.integer_pipes };
     probe->run = &run;
     bool done = run_step(probe, &steps[AGAIN], error) && run_steps(probe, TEAM, STEPS, error);
     if (done)

@@ -81,6 +81,7 @@ bool pm_probe_time(struct pm_probe *probe, struct pm_subject *subjects, size_t c
     struct pm_rounds rounds = { .seconds = share * probe->step_seconds,
                                 .sample_seconds = sample_seconds,
                                 .hop_seconds = run->hop_seconds,
+                                .adds_per_cycle = run->adds_per_cycle,
                                 .progress = probe->progress,
                                 .doing = run->doing,
                                 .first_share = share_done(probe, 0),

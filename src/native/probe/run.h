@@ -11,10 +11,11 @@ struct pm_probe_run {
     const char *doing;
     double step_start_s, first_share, last_share; /* of the step, and its part of the progress */
     double patience_s;                            /* left for timing again what was disturbed */
-    double hop_seconds;  /* between the first two cores; 0 until it is measured */
-    bool moved;          /* the cores did, after the way between them was measured */
-    bool failed;         /* for want of memory */
-    size_t timing_count; /* calls of pm_probe_time */
+    double hop_seconds;    /* between the first two cores; 0 until it is measured */
+    double adds_per_cycle; /* of a core without a neighbour; 0 likewise */
+    bool moved;            /* the cores did, after the way between them was measured */
+    bool failed;           /* for want of memory */
+    size_t timing_count;   /* calls of pm_probe_time */
     double clocks_hz[PM_MAX_TIMINGS], noises[PM_MAX_TIMINGS];
     /* The core is timed twice, since a neighbour can slow it for seconds. These are the fewest
      * cycles yet for one operation of each loop; 0 at first. */

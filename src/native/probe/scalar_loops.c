@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "native/measure/clock.h"
+#include "native/measure/reference.h"
 #include "native/probe/vector_loops.h"
 
 #include <math.h>
@@ -60,7 +61,6 @@ INLINE void drive(uint64_t calls, struct mix mix)
         drive(calls, (struct mix){ __VA_ARGS__ });                                                 \
     }
 
-LOOP(integers, .adds = 5)
 LOOP(loads, .real_loads = 4)
 LOOP(stores, .stores = 4)
 LOOP(integer_mix, .adds = 4, .word_loads = 2)
@@ -159,7 +159,7 @@ static void math(void *state, uint64_t calls)
 
 /* The 2 are the loop's own count, and its compare and branch, which issue as one. */
 const struct pm_scalar_loop_row pm_scalar_loops[PM_SCALAR_LOOPS] = {
-    [PM_LOOP_INTEGERS] = { integers, 5 * GROUPS + 2 },
+    [PM_LOOP_INTEGERS] = { pm_reference_adds, PM_REFERENCE_ADDS },
     [PM_LOOP_LOADS] = { loads, 4 * GROUPS },
     [PM_LOOP_STORES] = { stores, 4 * GROUPS },
     [PM_LOOP_INTEGER_MIX] = { integer_mix, 6 * GROUPS + 2 },

@@ -72,6 +72,10 @@ static void explain(json_t *document, const struct pm_outcome *outcome, struct d
             "The cores are not as far apart as when they were probed, as when a hypervisor "
             "has moved them, so times on several threads may be off. `perfmodel probe --update` "
             "measures them again.");
+    if (outcome->crowded)
+        pm_document_note(
+            document, "In some cases a neighbour ran on a core's other hardware thread in every "
+                      "round, which can double a time. A longer --time waits longer for it to go.");
     if (fabs(drift.clock) > notable_drift)
         pm_document_note(
             document,
@@ -92,6 +96,7 @@ static void describe_run(json_t *entry, const struct pm_trial *trial,
 {
     json_object_set_new(entry, "clock_hz", pm_json_number(round(timing->clock_hz)));
     json_object_set_new(entry, "cores_moved", json_boolean(timing->moved));
+    json_object_set_new(entry, "cores_crowded", json_boolean(timing->crowded));
     json_object_set_new(entry, "peak_drift", pm_json_number(drift.peak));
     json_object_set_new(entry, "halves_seconds",
                         json_pack("[ff]", timing->halves[0], timing->halves[1]));
@@ -127,7 +132,8 @@ bool pm_judge_trial(json_t *document, struct pm_trial *trial, const struct pm_ti
     struct pm_outcome outcome = { .measured_seconds = timing->seconds,
                                   .noise = timing->noise + drift_noise(drift, what_if),
                                   .busy = conditions->rounds.busy,
-                                  .moved = timing->moved && !what_if };
+                                  .moved = timing->moved && !what_if,
+                                  .crowded = timing->crowded };
     if (outcome.busy)
         outcome.noise = fmax(outcome.noise, conditions->rounds.stolen);
     json_t *entry = add_case(document, trial, &outcome, validation);

@@ -32,6 +32,7 @@ static const struct {
     { "ran", RESULT },
     { "clock_hz", RESULT },
     { "cores_moved", RESULT },
+    { "cores_crowded", RESULT },
     { "peak_drift", RESULT },
     { "message", RESULT },
 };

@@ -85,6 +85,7 @@ static bool time_batch(const struct campaign *campaign, struct batch *batch, str
         return true;
     struct pm_subject *peak = &batch->subjects[batch->subject_count];
     const struct pm_machine *machine = &campaign->scenarios->node.host;
+    bool probed = machine->origin == PM_PROBED;
     struct pm_peak_loop loop = { 0 };
     if (campaign->peak_isa) {
         loop = pm_peak_loop_of(campaign->peak_isa);
@@ -93,9 +94,10 @@ static bool time_batch(const struct campaign *campaign, struct batch *batch, str
     batch->conditions.rounds = (struct pm_rounds){
         .seconds = campaign->validation.case_seconds * (double)batch->count,
         .least_rounds = campaign->validation.case_seconds < 0.1 ? 3 : 5,
-        .hop_seconds = machine->origin == PM_PROBED
-                           ? pm_seconds(machine->interconnect.latency, machine->clock_hz)
-                           : 0,
+        .hop_seconds = probed ? pm_seconds(machine->interconnect.latency, machine->clock_hz) : 0,
+        .adds_per_cycle = probed && !pm_node_is_changed(&campaign->scenarios->node)
+                              ? machine->core.integer_pipes
+                              : 0,
         .progress = campaign->validation.progress,
         .first_share = (double)batch->first / (double)campaign->count,
         .last_share = (double)(batch->first + batch->count) / (double)campaign->count,

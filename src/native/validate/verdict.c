@@ -35,11 +35,26 @@ static enum pm_verdict judge(const struct pm_outcome *outcome, double tolerance,
     return error > limit ? PM_MISPREDICTED : PM_OK;
 }
 
+/* A neighbour on a core's other thread takes at most half of it. */
+static bool could_pass_alone(struct pm_outcome outcome, double tolerance, double min_efficiency)
+{
+    double wanted_seconds = outcome.predicted_seconds;
+    if (min_efficiency > 0)
+        wanted_seconds = fmin(wanted_seconds, outcome.ceiling_seconds / min_efficiency);
+    outcome.measured_seconds =
+        fmin(outcome.measured_seconds, fmax(outcome.measured_seconds / 2, wanted_seconds));
+    enum pm_verdict verdict = judge(&outcome, tolerance, min_efficiency);
+    return verdict != PM_SLOW && verdict != PM_MISPREDICTED;
+}
+
 enum pm_verdict pm_verdict_of(const struct pm_outcome *outcome, double tolerance,
                               double min_efficiency)
 {
     enum pm_verdict verdict = judge(outcome, tolerance, min_efficiency);
     bool fails_on_time = verdict == PM_ABOVE_CEILING || verdict == PM_SLOW ||
                          (verdict == PM_MISPREDICTED && tolerance > 0);
+    if (outcome->crowded && (verdict == PM_SLOW || verdict == PM_MISPREDICTED) &&
+        could_pass_alone(*outcome, tolerance, min_efficiency))
+        return PM_NOISY;
     return outcome->moved && fails_on_time ? PM_NOISY : verdict;
 }

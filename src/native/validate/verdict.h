@@ -22,6 +22,7 @@ struct pm_outcome {
     double noise; /* a share of the measured time */
     bool busy;    /* other programs ran: the time may be too long by any amount */
     bool moved;   /* the cores were not where the probe found them: it may be off either way */
+    bool crowded; /* a neighbour ran on a core's other thread: it may be up to twice too long */
     bool wrong;
 };
 

@@ -43,7 +43,7 @@ TEST(cycles_follow_the_clock_of_each_visit)
     assert_close(summary(&visits).cycles, 4e6, 1e-12);
 }
 
-TEST(visits_that_the_reference_shows_disturbed_are_left_out)
+TEST(visits_that_the_reference_shows_disturbed_shorten_the_quiet_end)
 {
     struct pm_visits visits = { 0 };
     add(&visits, 20, 1.3e-3, 2e9, 3);
@@ -52,11 +52,15 @@ TEST(visits_that_the_reference_shows_disturbed_are_left_out)
     assert_close(summary(&visits).seconds, 1e-3, 1e-12);
 }
 
-TEST(without_a_quiet_visit_the_noise_is_the_references_slowdown)
+TEST(without_a_quiet_visit_the_fastest_counts_and_the_timing_is_crowded)
 {
     struct pm_visits visits = { 0 };
-    add(&visits, 8, 1e-3, 2e9, 3.2);
-    assert_close(summary(&visits).noise, 0.25, 1e-12);
+    add(&visits, 12, 1.3e-3, 2e9, 3.2);
+    add(&visits, 1, 1.1e-3, 2e9, 3.2);
+    assert_true(summary(&visits).crowded);
+    assert_close(summary(&visits).seconds, 1.1e-3, 1e-12);
+    add(&visits, 1, 1e-3, 2e9, 4);
+    assert_false(summary(&visits).crowded);
 }
 
 TEST(halves_that_disagree_are_noise)

@@ -45,3 +45,19 @@ TEST(cores_that_have_moved_turn_a_failure_into_noise)
     assert_int_equal(pm_verdict_of(&outcome, 0.1, 0), PM_NOISY);
     assert_int_equal(pm_verdict_of(&outcome, 0, 0.9), PM_NOISY);
 }
+
+TEST(a_neighbour_on_the_core_excuses_up_to_twice_the_time)
+{
+    struct pm_outcome outcome = {
+        .predicted_seconds = 1, .ceiling_seconds = 0.9, .measured_seconds = 1.6, .crowded = true
+    };
+    assert_int_equal(pm_verdict_of(&outcome, 0, 0), PM_NOISY);
+    assert_int_equal(pm_verdict_of(&outcome, 0.1, 0.8), PM_NOISY);
+    outcome.measured_seconds = 1.05;
+    assert_int_equal(pm_verdict_of(&outcome, 0.1, 0.8), PM_OK);
+    outcome.measured_seconds = 3;
+    assert_int_equal(pm_verdict_of(&outcome, 0.1, 0), PM_MISPREDICTED);
+    assert_int_equal(pm_verdict_of(&outcome, 0, 0.8), PM_SLOW);
+    outcome.predicted_seconds = 4;
+    assert_int_equal(pm_verdict_of(&outcome, 0.1, 0), PM_MISPREDICTED);
+}
