@@ -2,7 +2,7 @@
 ACLOCAL_AMFLAGS = -I autotools
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(builddir)/src -I$(srcdir)/tests \
 	$(CORE_CFLAGS) $(TOOLS_CFLAGS)
-AM_CFLAGS = -std=c11 -fno-math-errno $(OPENMP_CFLAGS) -Wall -Wextra -Wshadow -Wconversion \
+AM_CFLAGS = -std=c23 -fno-math-errno $(OPENMP_CFLAGS) -Wall -Wextra -Wshadow -Wconversion \
 	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
@@ -26,7 +26,7 @@ all_libraries = libtools.a $(isa_libraries) libcore.la $(TOOLS_LIBS)
 shipped = machines/machine.xsd models/model.xsd
 nobase_dist_pkgdata_DATA = $(shipped)
 shipped.c: $(shipped) src/base/embed.sh Makefile
-	$(AM_V_GEN)cd $(srcdir) && $(SHELL) src/base/embed.sh $(shipped) >$(abs_builddir)/$@.new
+	$(AM_V_GEN)$(SHELL) $(srcdir)/src/base/embed.sh $(srcdir) $(shipped) >$@.new
 	@mv $@.new $@
 
 # Unit tests are cmocka programs and tests of the command are scripts; both speak TAP.

@@ -8,12 +8,19 @@ AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
 
 AC_PROG_CC
+AC_PROG_CPP
+AC_MSG_CHECKING([for GCC 16 or Clang 22])
+AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#if __GNUC__ < 16 && __clang_major__ < 22
+#error too old
+#endif]])], [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([perfmodel is written in C23 and needs GCC 16 or Clang 22, or later; name one as in CC=gcc-16])])
 AM_PROG_AR
 AC_PROG_AWK
 LT_INIT([disable-static])
 AC_OPENMP
 AS_IF([test "$ac_cv_prog_c_openmp" = unsupported],
-      [AC_MSG_ERROR([the compiler has no OpenMP; with clang, install libomp-dev])])
+      [AC_MSG_ERROR([the compiler has no OpenMP; with clang, install libomp-22-dev])])
 AC_CHECK_PROG([FLEX], [flex], [flex])
 AC_CHECK_PROG([BISON], [bison], [bison])
 AS_IF([test -z "$FLEX" || test -z "$BISON"], [AC_MSG_ERROR([flex and bison are needed])])

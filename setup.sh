@@ -8,14 +8,15 @@ to_build='build-essential autoconf automake libtool pkg-config flex bison libxml
     libgraphviz-dev libhwloc-dev libjansson-dev libisl-dev libgmp-dev libcsv-dev zlib1g-dev
     libzstd-dev'
 to_run='graphviz gnuplot-nox fonts-dejavu-core libopenblas0-pthread'
-to_test='libcmocka-dev jq libxml2-utils hwloc-nox libblis4-openmp libomp-dev parallel zstd'
+to_test='libcmocka-dev jq libxml2-utils hwloc-nox libblis4-openmp libomp5-19 parallel zstd'
 packages="$to_build $to_run $to_test ${EXTRA_PACKAGES:-}"
 
 installed() {
-    # gnuplot comes in several packages, which exclude each other; so does hwloc.
+    # gnuplot comes in several packages, which exclude each other; so do hwloc and libomp.
     case $1 in
     gnuplot-nox) command -v gnuplot >/dev/null ;;
     hwloc-nox) command -v lstopo-no-graphics >/dev/null ;;
+    libomp5-*) /sbin/ldconfig -p | grep -q 'libomp\.so\.5 ' ;;
     *) dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
     esac
 }

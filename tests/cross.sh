@@ -1,15 +1,16 @@
 #!/bin/bash
 # `make check-cross`, on x86-64: builds every kernel for aarch64 and tests the GEMM there, then runs
 # this build's tests of native code on an emulated Sandy Bridge, which has AVX but no FMA.
-# Needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
+# Needs qemu-user, and in CROSS_CC a GCC for aarch64 that knows C23.
 # Usage, in the build folder: cross.sh 'ISA_SOURCES' 'TEST_PROGRAMS'
 set -euo pipefail
 top=$(cd "$(dirname "$0")/.." && pwd)
+: "${CROSS_CC:=aarch64-linux-gnu-gcc}"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 cross_cc() {
-    aarch64-linux-gnu-gcc -std=c11 -O2 -D_GNU_SOURCE -I"$top/src" -fopenmp -ffp-contract=fast \
+    "$CROSS_CC" -std=c23 -O2 -D_GNU_SOURCE -I"$top/src" -fopenmp -ffp-contract=fast \
         -fno-math-errno -ffunction-sections -Wall -Wextra -Wshadow -Wconversion -Werror "$@"
 }
 
@@ -19,8 +20,8 @@ for source in $1; do
     cross_cc -DPM_ISA=portable -c "$top/$source" -o "$work/portable-${source//\//-}.o"
 done
 cross_cc "$top/tests/native/gemm/shapes.c" "$top/src/native/gemm/multiply.c" \
-    "$top/src/native/isa/isa.c" "$work"/*-gemm-*.o -Wl,--gc-sections -o "$work/shapes"
-qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/shapes" | tee "$work/log"
+    "$top/src/native/isa/isa.c" "$work"/*-gemm-*.o -Wl,--gc-sections -static -o "$work/shapes"
+qemu-aarch64 "$work/shapes" | tee "$work/log"
 grep -q '^ok .* neon' "$work/log"
 
 # The environment must not force kernels that this CPU lacks.

@@ -44,9 +44,9 @@ void draw_pattern(uint64_t *seed, const char *pattern, struct line *line)
 {
     for (const char *at = pattern; *at; at++) {
         if (*at == '[') {
-            char *colon = NULL;
+            char *colon = nullptr;
             long least = strtol(at + 1, &colon, 10);
-            line_add(line, "%ld", draw_size(seed, least, strtol(colon + 1, NULL, 10)));
+            line_add(line, "%ld", draw_size(seed, least, strtol(colon + 1, nullptr, 10)));
             at = strchr(at, ']');
         } else if (*at == '{') {
             draw_choice(seed, at + 1, line);
@@ -69,8 +69,8 @@ bool line_load(const struct line *line, const struct follower *machine, struct p
                                   .model = strsep(&rest, " "),
                                   .settings = settings,
                                   .transforms = transforms };
-    for (char *word = NULL; request.setting_count + request.transform_count < MOST_WORDS &&
-                            (word = strsep(&rest, " "));) {
+    for (char *word = nullptr; request.setting_count + request.transform_count < MOST_WORDS &&
+                               (word = strsep(&rest, " "));) {
         if (strcspn(word, "(") < strcspn(word, "=")) {
             transforms[request.transform_count++] = word;
         } else if (*word) {

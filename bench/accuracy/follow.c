@@ -19,7 +19,7 @@ bool follower_open(struct follower *follower, struct pm_error *error)
     follower->first = follower->node;
     struct stat file;
     follower->updated_s = stat(follower->path, &file) == 0
-                              ? pm_now_s() - difftime(time(NULL), file.st_mtime)
+                              ? pm_now_s() - difftime(time(nullptr), file.st_mtime)
                               : -INFINITY;
     follower->isa = pm_likeness_isa(&follower->node.host);
     return follower->isa ||

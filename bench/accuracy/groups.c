@@ -24,7 +24,7 @@ static const char *const schedules[] = {
     "factorization n=[3000:40000] variant=scalar" SCHEDULE,
     "factorization n=[5000:80000] variant=vector" SCHEDULE,
     "triangular n=[200:3000]" SCHEDULE,
-    NULL,
+    nullptr,
 };
 
 static const char *const streams[] = {
@@ -32,14 +32,14 @@ static const char *const streams[] = {
     "{stream-copy|stream-scale|stream-add} n=[500:16000000] streaming={no|no|yes}" PAGES,
     "{d|s}{dot|axpy|copy|scal} n=[500:16000000]" PAGES,
     "{dswap|dnrm2|idamax|ddot|daxpy} n=[500:4000000] incx={1|1|1|2|16}" PAGES,
-    NULL,
+    nullptr,
 };
 
 static const char *const level2[] = {
     "{d|s}gemv m=[64:5000] n=[64:5000] trans={n|t}" PAGES,
     "{d|s}ger m=[64:5000] n=[64:5000]" PAGES,
     "{dtrmv|dtrsv|dsyr|dsyr2} n=[64:5000] uplo={lower|upper}" PAGES,
-    NULL,
+    nullptr,
 };
 
 static const char *const stencils[] = {
@@ -48,7 +48,7 @@ static const char *const stencils[] = {
     "heat N=[100:3000] T={2|4|10}" PAGES,
     "wave3d N=[24:320]" PAGES,
     "blur N=[64:5000]" PAGES,
-    NULL,
+    nullptr,
 };
 
 static const char *const nests[] = {
@@ -59,17 +59,17 @@ static const char *const nests[] = {
     "{relax|diagonal} N=[64:4096] threads=1" PAGES,
     "{cycle|recurrence|two-passes} N=[1000:10000000] threads=1" PAGES,
     "lower-matvec N=[200:6000]" PAGES,
-    NULL,
+    nullptr,
 };
 
 const struct group groups[] = {
-    { "gemm", GEMM, 96, 0.12, NULL, NULL },
-    { "openblas", OPENBLAS, 40, 0.12, "openblas", NULL },
-    { "schedules", SCHEDULES, 42, 0.08, NULL, schedules },
-    { "stream", STREAMS, 56, 0.03, NULL, streams },
-    { "blas2", STREAMS, 21, 0.03, NULL, level2 },
-    { "stencils", STREAMS, 20, 0.06, NULL, stencils },
-    { "nests", NESTS, 35, 0.1, NULL, nests },
+    { "gemm", GEMM, 96, 0.12, nullptr, nullptr },
+    { "openblas", OPENBLAS, 40, 0.12, "openblas", nullptr },
+    { "schedules", SCHEDULES, 42, 0.08, nullptr, schedules },
+    { "stream", STREAMS, 56, 0.03, nullptr, streams },
+    { "blas2", STREAMS, 21, 0.03, nullptr, level2 },
+    { "stencils", STREAMS, 20, 0.06, nullptr, stencils },
+    { "nests", NESTS, 35, 0.1, nullptr, nests },
     { "library2", LIBRARY2, 15, 0.03, "openblas", level2 },
 };
 const size_t group_count = PM_COUNT(groups);
@@ -143,5 +143,5 @@ const char *openblas_choose(const struct pm_isa *isa)
             setenv("OPENBLAS_CORETYPE", cores[i][1], true) == 0)
             return " code=openblas";
 #endif
-    return strcmp(isa->name, "neon") == 0 ? " code=openblas" : NULL;
+    return strcmp(isa->name, "neon") == 0 ? " code=openblas" : nullptr;
 }

@@ -31,7 +31,7 @@ struct group {
     unsigned cases;
     double longest_seconds; /* a case predicted to take longer is drawn again, to bound the run */
     const char *library;
-    const char *const *patterns; /* taken in turn; ends with NULL. NULL itself: GEMM shapes */
+    const char *const *patterns; /* taken in turn; ends with nullptr. nullptr itself: GEMM shapes */
 };
 
 extern const struct group groups[];
@@ -41,5 +41,5 @@ extern const size_t group_count;
 struct line group_draw(const struct group *group, unsigned index, unsigned threads, uint64_t *seed);
 
 /* Makes the libraries use their kernels for `isa`, and returns the settings that describe
- * OpenBLAS's; NULL if they are not known. Call it before they are loaded. */
+ * OpenBLAS's; nullptr if they are not known. Call it before they are loaded. */
 const char *openblas_choose(const struct pm_isa *isa);

@@ -47,7 +47,7 @@ static bool draw_case(const struct suite *suite, const struct group *group, stru
             line_add(line, "%s", suite->openblas);
         struct pm_error cause;
         if (!line_load(line, &suite->machine, &cases->arena, &cases->scenarios[index], &cause) ||
-            !pm_scenario_predict(&cases->scenarios[index], NULL, &prediction, &cause))
+            !pm_scenario_predict(&cases->scenarios[index], nullptr, &prediction, &cause))
             return pm_fail(error, PM_NOWHERE, "%s: %s", line->text, cause.message);
     }
     return true;
@@ -93,9 +93,9 @@ static bool measure_tightness(struct suite *suite, struct cases *cases, const js
         done = line_load(&cases->lines[i], &suite->machine, &cases->arena, &cases->scenarios[i],
                          error);
     }
-    static const char *const others[] = { NULL, "blis" };
+    static const char *const others[] = { nullptr, "blis" };
     for (size_t other = 0; done && other < PM_COUNT(others); other++) {
-        json_t *document = NULL;
+        json_t *document = nullptr;
         done = measure(suite, cases, others[other], suite->case_seconds / 4, &document, error);
         for (unsigned i = 0; done && i < cases->count; i++)
             best[i] = fmax(best[i], pm_json_get_number(case_of(document, i), "efficiency"));
@@ -111,7 +111,7 @@ static double seconds_on(struct pm_scenario scenario, struct pm_node node)
     struct pm_prediction prediction;
     struct pm_error error;
     scenario.node = node;
-    return node.host.clock_hz > 0 && pm_scenario_predict(&scenario, NULL, &prediction, &error)
+    return node.host.clock_hz > 0 && pm_scenario_predict(&scenario, nullptr, &prediction, &error)
                ? prediction.seconds
                : NAN;
 }
@@ -122,7 +122,7 @@ static bool record(struct suite *suite, enum family family, const struct line *l
 {
     struct pm_node reclocked = scenario->node;
     reclocked.host.clock_hz = pm_json_get_number(entry, "clock_hz");
-    reclocked.host.turbo = (struct pm_turbo){ 0 };
+    reclocked.host.turbo = (struct pm_turbo){};
     struct rivals rivals = { .reclocked_seconds = seconds_on(*scenario, reclocked),
                              .stale_seconds = seconds_on(*scenario, suite->machine.first) };
     return roofline_seconds(&suite->machine, scenario, &rivals.roofline_seconds, error) &&
@@ -163,7 +163,7 @@ static bool run_until_done(struct suite *suite, const struct group *group, struc
 {
     bool done = run_cases(suite, group, cases, first_document, error);
     while (done && cases->count > 0) {
-        json_t *document = NULL;
+        json_t *document = nullptr;
         double start_s = pm_now_s();
         done = run_cases(suite, group, cases, &document, error);
         suite->spare_seconds -= pm_now_s() - start_s;
@@ -175,7 +175,7 @@ static bool run_until_done(struct suite *suite, const struct group *group, struc
 static bool run_group(struct suite *suite, const struct group *group, struct pm_error *error)
 {
     struct cases cases = { .count = 0 };
-    json_t *document = NULL;
+    json_t *document = nullptr;
     bool done = draw_cases(suite, group, &cases, error) &&
                 run_until_done(suite, group, &cases, &document, error);
     const struct pm_isa *best = pm_isas;
@@ -248,10 +248,10 @@ static const struct argp_option options[] = {
     { "time", 't', "SECONDS", 0, "Time for each case (0.3)", 0 },
     { "worst", 'w', "N", 0, "List this many cases of each family (10)", 0 },
     { "csv", 'c', "FILE", 0, "Write every measurement there", 0 },
-    { "fixed", 'f', NULL, 0, "Do not update the machine between groups", 0 },
-    { "quick", 'q', NULL, 0, "Update it as `probe --quick` does", 0 },
-    { "isas", 'i', NULL, 0, "List the instruction sets that this computer has", 0 },
-    { 0 },
+    { "fixed", 'f', nullptr, 0, "Do not update the machine between groups", 0 },
+    { "quick", 'q', nullptr, 0, "Update it as `probe --quick` does", 0 },
+    { "isas", 'i', nullptr, 0, "List the instruction sets that this computer has", 0 },
+    {},
 };
 
 static void list_isas(void)
@@ -267,19 +267,19 @@ static error_t take_option(int key, char *text, struct argp_state *state)
     struct suite *suite = state->input;
     switch (key) {
     case 's':
-        suite->seed = strtoull(text, NULL, 10);
+        suite->seed = strtoull(text, nullptr, 10);
         return 0;
     case 'o':
-        suite->only = *text ? text : NULL;
+        suite->only = *text ? text : nullptr;
         return 0;
     case 'x':
-        suite->scale = fmin(50, fmax(0.01, strtod(text, NULL)));
+        suite->scale = fmin(50, fmax(0.01, strtod(text, nullptr)));
         return 0;
     case 't':
-        suite->case_seconds = strtod(text, NULL);
+        suite->case_seconds = strtod(text, nullptr);
         return 0;
     case 'w':
-        suite->worst_count = (unsigned)strtoul(text, NULL, 10);
+        suite->worst_count = (unsigned)strtoul(text, nullptr, 10);
         return 0;
     case 'c':
         suite->csv = text;
@@ -309,7 +309,7 @@ int main(int argc, char **argv)
     struct suite suite = { .seed = 1, .scale = 1, .case_seconds = 0.3, .worst_count = 10 };
     struct argp parser = { .options = options, .parser = take_option, .args_doc = "MACHINE.xml" };
     struct pm_error error = { PM_DONE, "" };
-    argp_parse(&parser, argc, argv, 0, NULL, &suite);
+    argp_parse(&parser, argc, argv, 0, nullptr, &suite);
     bool done = run(&suite, &error);
     if (!done)
         fprintf(stderr, "accuracy: %s\n", error.message);

@@ -16,7 +16,7 @@ static bool append(struct results *results, struct result result)
     results->items = pm_arena_grow(&results->arena, results->items, results->count, sizeof result);
     if (results->items)
         results->items[results->count++] = result;
-    return results->items != NULL;
+    return results->items != nullptr;
 }
 
 static bool add_phases(struct results *results, const struct line *line, const json_t *phases,
@@ -141,13 +141,14 @@ static struct pm_label spread(struct results *results, enum family family,
 static void add_family(struct results *results, enum family family, struct pm_table *table)
 {
     const struct target *target = &targets[family];
-    if (count_in(results, family, NULL) == 0)
+    if (count_in(results, family, nullptr) == 0)
         return;
     bool met = quantile(results, family, model_error, 0.5) <= target->median &&
                quantile(results, family, model_error, 0.9) <= target->p90;
     pm_table_row(table, "%s\t%zu\t%s\t%.0f/%.0f\t%s\t%s\t%s\t%s\t%s\t%zu", target->title,
-                 count_in(results, family, NULL), spread(results, family, model_error, true).text,
-                 100 * target->median, 100 * target->p90, met ? "met" : "missed",
+                 count_in(results, family, nullptr),
+                 spread(results, family, model_error, true).text, 100 * target->median,
+                 100 * target->p90, met ? "met" : "missed",
                  spread(results, family, reclocked_error, false).text,
                  spread(results, family, stale_error, false).text,
                  spread(results, family, roofline_error, true).text,
@@ -164,7 +165,7 @@ static int worse_first(const void *one, const void *other)
 static void print_worst(const struct results *results, enum family family, unsigned count,
                         FILE *stream)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "error\tpredicted\tmeasured\tnoise floor\tcase");
     for (const struct result *result = results->items; result < results->items + results->count;
          result++) {
@@ -192,7 +193,7 @@ void results_print(struct results *results, unsigned worst_count, FILE *stream)
     if (results->count == 0)
         return;
     qsort(results->items, results->count, sizeof *results->items, worse_first);
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     fputs("Errors in time, in percent, as median/90th percentile/worst. Reclocked: predicted again "
           "at the\n"
           "clock that ran. Stale: from the probe's file without updates. Floor: half of the rounds "

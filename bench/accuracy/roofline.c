@@ -12,7 +12,7 @@ static bool compulsory_bytes(struct pm_scenario scenario, double *bytes, struct 
     struct pm_prediction prediction;
     machine->caches[machine->cache_count - 1].size_bytes <<= 10;
     scenario.workload.values[PM_CACHE].number = PM_COLD;
-    if (!pm_scenario_predict(&scenario, NULL, &prediction, error))
+    if (!pm_scenario_predict(&scenario, nullptr, &prediction, error))
         return false;
     *bytes = prediction.traffic[machine->cache_count].bytes;
     return true;
@@ -21,13 +21,13 @@ static bool compulsory_bytes(struct pm_scenario scenario, double *bytes, struct 
 static bool load_seconds(const struct follower *machine, double bytes, unsigned threads,
                          double *seconds, struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_scenario scenario;
     struct pm_prediction prediction = { .seconds = 0 };
     struct line line = { "" };
     line_add(&line, "load n=%.0f threads=%u", fmax(1, bytes / 8), threads);
     bool done = line_load(&line, machine, &arena, &scenario, error) &&
-                pm_scenario_predict(&scenario, NULL, &prediction, error);
+                pm_scenario_predict(&scenario, nullptr, &prediction, error);
     *seconds = prediction.seconds;
     pm_arena_free(&arena);
     return done;
@@ -37,7 +37,7 @@ bool roofline_seconds(const struct follower *machine, const struct pm_scenario *
                       double *seconds, struct pm_error *error)
 {
     struct pm_prediction prediction;
-    if (!pm_scenario_predict(scenario, NULL, &prediction, error))
+    if (!pm_scenario_predict(scenario, nullptr, &prediction, error))
         return false;
     *seconds = prediction.ceiling_seconds;
     if (strcmp(scenario->workload.kind->name, "parallel") == 0)

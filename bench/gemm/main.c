@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum { CONTENDERS = 3, OTHERS = 2000 };
-static const char *const libraries[CONTENDERS] = { NULL, "openblas", "blis" };
+static const char *const libraries[CONTENDERS] = { nullptr, "openblas", "blis" };
 static const double squares[] = { 32, 64, 100, 200, 500, 1000, 1500, 2000 };
 static const double narrow_sides[] = { 8, 32, 100, 256 };
 
@@ -32,14 +32,14 @@ static bool race(const struct pm_scenario *scenario, struct pm_arena *arena,
                  struct pm_error *error)
 {
     struct pm_prediction prediction;
-    struct pm_run_options options[CONTENDERS] = { 0 };
+    struct pm_run_options options[CONTENDERS] = {};
     struct pm_subject subjects[CONTENDERS];
     if (!pm_scenario_predict(scenario, arena, &prediction, error))
         return false;
     for (size_t i = 0; i < CONTENDERS; i++) {
         struct pm_job job;
         options[i].library = libraries[i];
-        if (!pm_isa_choose(NULL, &options[i].isa, error) ||
+        if (!pm_isa_choose(nullptr, &options[i].isa, error) ||
             !pm_job_open(&scenario->node, &prediction, &options[i], arena, &job, error))
             return false;
         subjects[i] = job.subject;
@@ -56,7 +56,7 @@ static bool race(const struct pm_scenario *scenario, struct pm_arena *arena,
 static bool run_shape(struct pm_scenario scenario, const double sizes[3], struct score *score,
                       struct pm_arena *lasting, struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     double gflops[CONTENDERS];
     bool done = set(&scenario, "m", sizes[0], error) && set(&scenario, "n", sizes[1], error) &&
                 set(&scenario, "k", sizes[2], error) &&
@@ -103,7 +103,7 @@ static bool run_team(struct pm_scenario scenario, unsigned threads, struct pm_ar
 
 int main(int argc, char **argv)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_error error = { PM_BAD_INPUT, "give a machine file, and perhaps dgemm or sgemm" };
     struct pm_scenario scenario;
     struct pm_request request = { .machine = argv[1], .model = argc > 2 ? argv[2] : "dgemm" };

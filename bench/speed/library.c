@@ -25,13 +25,13 @@ static bool time_calls(struct pm_query *query, const char *name, double value, d
 
 int main(int argc, char **argv)
 {
-    struct pm_query *query = argc == 5 ? pm_query_create() : NULL;
+    struct pm_query *query = argc == 5 ? pm_query_create() : nullptr;
     if (!query)
         return 2;
     double best = INFINITY;
     struct rusage usage;
-    bool done = pm_query_load(query, argv[1], argv[2], NULL) &&
-                time_calls(query, argv[3], strtod(argv[4], NULL), &best);
+    bool done = pm_query_load(query, argv[1], argv[2], nullptr) &&
+                time_calls(query, argv[3], strtod(argv[4], nullptr), &best);
     getrusage(RUSAGE_SELF, &usage);
     if (done)
         printf("%s %4.0f MiB", pm_show(best, PM_UNIT_DURATION).text,

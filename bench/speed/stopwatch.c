@@ -22,7 +22,7 @@ int main(int argc, char **argv)
     do {
         pid_t child = 0;
         double start = pm_now_s();
-        if (argc < 2 || posix_spawnp(&child, argv[1], &actions, NULL, argv + 1, environ) != 0 ||
+        if (argc < 2 || posix_spawnp(&child, argv[1], &actions, nullptr, argv + 1, environ) != 0 ||
             wait4(child, &status, 0, &usage) < 0)
             return 2;
         best = fmin(best, pm_now_s() - start);

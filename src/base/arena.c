@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +31,7 @@ static struct pm_arena_block *add_block(struct pm_arena_block **link, size_t siz
 {
     struct pm_arena_block *block = calloc(1, sizeof *block + size);
     if (!block)
-        return NULL;
+        return nullptr;
     block->size = size;
     block->next = *link;
     *link = block;
@@ -41,8 +41,8 @@ static struct pm_arena_block *add_block(struct pm_arena_block **link, size_t siz
 void *pm_arena_alloc(struct pm_arena *arena, size_t count, size_t size)
 {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        return NULL;
+    if (ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 2)
+        return nullptr;
     struct pm_arena_block *block = arena->blocks;
     if (bytes > largest_shared) {
         block = add_block(block ? &block->next : &arena->blocks, bytes);
@@ -52,7 +52,7 @@ void *pm_arena_alloc(struct pm_arena *arena, size_t count, size_t size)
             block = add_block(&arena->blocks, BLOCK_BYTES);
     }
     if (!block)
-        return NULL;
+        return nullptr;
     block->used += bytes;
     return block->bytes + block->used - bytes;
 }
@@ -65,10 +65,10 @@ char *pm_arena_copy(struct pm_arena *arena, const char *text, size_t length)
 
 char *pm_arena_vformat(struct pm_arena *arena, const char *format, va_list arguments)
 {
-    char *text = NULL;
+    char *text = nullptr;
     int length = vasprintf(&text, format, arguments);
     if (length < 0)
-        return NULL;
+        return nullptr;
     char *copy = pm_arena_copy(arena, text, (size_t)length);
     free(text);
     return copy;
@@ -90,7 +90,7 @@ void *pm_arena_grow(struct pm_arena *arena, void *items, size_t count, size_t si
     if (count < FIRST_CAPACITY || (count & (count - 1)) != 0)
         return items;
     void *larger = pm_arena_alloc(arena, 2 * count, size);
-    return larger ? memcpy(larger, items, count * size) : NULL;
+    return larger ? memcpy(larger, items, count * size) : nullptr;
 }
 
 bool pm_arena_adopt(struct pm_arena *arena, void *object, void (*release)(void *object))
@@ -114,5 +114,5 @@ void pm_arena_free(struct pm_arena *arena)
         free(arena->blocks);
         arena->blocks = next;
     }
-    arena->cleanups = NULL;
+    arena->cleanups = nullptr;
 }

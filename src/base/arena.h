@@ -1,4 +1,4 @@
-/* Memory that is freed all at once. `{ 0 }` is an empty arena; one thread uses it at a time. */
+/* Memory that is freed all at once. `{}` is an empty arena; one thread uses it at a time. */
 #pragma once
 
 #include "base/error.h"
@@ -11,7 +11,7 @@ struct pm_arena {
     struct pm_arena_cleanup *cleanups;
 };
 
-/* These return NULL when memory runs out. Allocations are zeroed. */
+/* These return nullptr when memory runs out. Allocations are zeroed. */
 void *pm_arena_alloc(struct pm_arena *arena, size_t count, size_t size);
 char *pm_arena_copy(struct pm_arena *arena, const char *text, size_t length);
 char *pm_arena_format(struct pm_arena *arena, const char *format, ...) PM_PRINTF(2, 3);
@@ -19,7 +19,7 @@ char *pm_arena_vformat(struct pm_arena *arena, const char *format, va_list argum
     PM_PRINTF(2, 0);
 
 /* Returns an array that holds the `count` items of `items` and has room for one more. `items` is
- * NULL or the result of the previous call, made with `count - 1`. */
+ * nullptr or the result of the previous call, made with `count - 1`. */
 void *pm_arena_grow(struct pm_arena *arena, void *items, size_t count, size_t size);
 
 /* Calls `release(object)` when the arena is freed, or at once if it returns false. */

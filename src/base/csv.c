@@ -113,7 +113,7 @@ static bool find_header(struct scan *scan)
     bool found = false, has_figure = false;
     for (size_t i = 0; i < row->count; i++) {
         found = found || scan->reader->is_column(row->cells[i]);
-        const char *end = NULL;
+        const char *end = nullptr;
         pm_number_read(row->cells[i], &end);
         has_figure = has_figure || end != row->cells[i];
     }
@@ -203,7 +203,8 @@ static bool deliver_row(struct scan *scan)
         else if (!normalise(scan, row->cells[i]))
             return false;
     }
-    const char *const *names = scan->header.count ? (const char *const *)scan->header.cells : NULL;
+    const char *const *names =
+        scan->header.count ? (const char *const *)scan->header.cells : nullptr;
     struct pm_csv_row given = { count, names, (const char *const *)row->cells, scan->where };
     scan->row_count++;
     return scan->reader->row(scan->reader->context, &given, scan->error);
@@ -244,7 +245,7 @@ static bool read_rows(struct scan *scan)
 
 bool pm_csv_read(const char *path, const struct pm_csv_reader *reader, struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct scan *scan = pm_arena_alloc(&arena, 1, sizeof *scan);
     if (!scan)
         return pm_fail_memory(error);

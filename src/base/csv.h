@@ -8,7 +8,7 @@
 /* Valid during the call that receives it. Cells are trimmed. */
 struct pm_csv_row {
     size_t count;             /* of `names` and `cells` alike */
-    const char *const *names; /* the header; NULL if the file has none */
+    const char *const *names; /* the header; nullptr if the file has none */
     const char *const *cells; /* numbers have a decimal point only; a missing cell is "" */
     struct pm_place where;
 };

@@ -1,8 +1,6 @@
 /* How a function says that it failed, where, and what would do. */
 #pragma once
 
-#include <stdbool.h>
-
 #define PM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define PM_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
 
@@ -14,12 +12,12 @@ struct pm_error {
     char message[1024]; /* "file:line:column: what was found; what would do" */
 };
 
-/* A NULL file, and a line or column of 0, are left out of the message. */
+/* A nullptr file, and a line or column of 0, are left out of the message. */
 struct pm_place {
     const char *file;
     long line, column;
 };
-#define PM_NOWHERE ((struct pm_place){ 0 })
+#define PM_NOWHERE ((struct pm_place){})
 
 void pm_error_set(struct pm_error *error, enum pm_status status, struct pm_place where,
                   const char *format, ...) PM_PRINTF(4, 5);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const pm_no_yes[] = { "no|n|false|off|0", "yes|y|true|on|1", NULL };
+const char *const pm_no_yes[] = { "no|n|false|off|0", "yes|y|true|on|1", nullptr };
 
 static struct pm_label first_spelling(const char *spellings)
 {
@@ -45,7 +45,7 @@ bool pm_field_parse(const struct pm_field *field, const char *text, struct pm_pl
 {
     *value = (struct pm_value){ .given = true };
     if (field->type == PM_FIELD_TEXT) {
-        value->text = *text ? text : NULL;
+        value->text = *text ? text : nullptr;
         return true;
     }
     if (field->type == PM_FIELD_CHOICE)

@@ -16,10 +16,11 @@ struct pm_field {
     const char *name;
     enum pm_field_type type;
     enum pm_unit unit;
-    double least, most;         /* both included */
-    const char *zero;           /* a word that stands for 0, such as "none" or "auto"; or NULL */
-    const char *const *choices; /* ends with NULL. "no|n|false" lists spellings, the usual first */
-    const char *initial;        /* the default as a user would write it; NULL leaves 0 */
+    double least, most; /* both included */
+    const char *zero;   /* a word that stands for 0, such as "none" or "auto"; or nullptr */
+    const char *const
+        *choices;        /* ends with nullptr. "no|n|false" lists spellings, the usual first */
+    const char *initial; /* the default as a user would write it; nullptr leaves 0 */
     const char *help;
 };
 
@@ -32,7 +33,7 @@ static inline bool pm_field_is_numeric(const struct pm_field *field)
 
 struct pm_value {
     double number;
-    const char *text; /* PM_FIELD_TEXT only; borrowed; NULL if there is none */
+    const char *text; /* PM_FIELD_TEXT only; borrowed; nullptr if there is none */
     bool in_cycles;
     bool given; /* by the user or a file, and not a default or derived */
 };

@@ -14,7 +14,7 @@ bool pm_descriptor_read(int descriptor, const char *name, size_t most_bytes, str
                         struct pm_text *text, struct pm_error *error)
 {
     struct pm_place where = { .file = name };
-    char *data = NULL;
+    char *data = nullptr;
     size_t size = 0, room = 0;
     ssize_t got = 1;
     while (got > 0 && size <= most_bytes) {

@@ -19,11 +19,11 @@ bool pm_descriptor_read(int descriptor, const char *name, size_t most_bytes, str
 bool pm_text_decode(struct pm_text *text, const char *path, struct pm_arena *arena,
                     struct pm_error *error);
 
-/* `path` as seen from the folder that holds the file `from`; NULL when memory runs out. */
+/* `path` as seen from the folder that holds the file `from`; nullptr when memory runs out. */
 const char *pm_path_beside(const char *from, const char *path, struct pm_arena *arena);
 
 /* Does `path` end in `ending`, such as ".svg", in any letter case? */
 bool pm_path_ends(const char *path, const char *ending);
 
-/* The name without its folder and ending; NULL when memory runs out. */
+/* The name without its folder and ending; nullptr when memory runs out. */
 const char *pm_path_stem(const char *path, struct pm_arena *arena);

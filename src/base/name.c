@@ -26,7 +26,7 @@ const char *pm_name_after(const char *name, const char *prefix)
 {
     for (name = skip_spaces(name); *prefix; prefix++, name++)
         if (fold(*name) != fold(*prefix))
-            return NULL;
+            return nullptr;
     return name;
 }
 

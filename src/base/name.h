@@ -6,7 +6,7 @@
 /* Equal but for ASCII letter case, surrounding spaces, and '-' or ' ' in place of '_'. */
 bool pm_name_equal(const char *a, const char *b);
 
-/* What follows `prefix` in `name`, matched in the same way; NULL if it starts otherwise. */
+/* What follows `prefix` in `name`, matched in the same way; nullptr if it starts otherwise. */
 const char *pm_name_after(const char *name, const char *prefix);
 
 /* Start with `{ .typed = name }`, offer every known name, then print the hint. */

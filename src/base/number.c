@@ -19,7 +19,7 @@ double pm_number_read(const char *text, const char **end)
         *end = first + 1;
         return 0;
     }
-    char *stop = NULL;
+    char *stop = nullptr;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     double number = strtod_l(text, &stop, plain);
     freelocale(plain);

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -67,13 +66,13 @@ static FILE *open_temporary(struct pm_output *output, mode_t mode)
     if (snprintf(output->temporary, PATH_MAX, "%.*s.perfmodel-XXXXXX", folder_length,
                  output->path) >= PATH_MAX) {
         errno = ENAMETOOLONG;
-        return NULL;
+        return nullptr;
     }
-    replace_pending(NULL, output->temporary);
+    replace_pending(nullptr, output->temporary);
     int descriptor = mkostemp(output->temporary, O_CLOEXEC);
     if (descriptor < 0) {
-        replace_pending(output->temporary, NULL);
-        return NULL;
+        replace_pending(output->temporary, nullptr);
+        return nullptr;
     }
     fchmod(descriptor, mode);
     return fdopen(descriptor, "w");
@@ -98,7 +97,8 @@ bool pm_output_open(struct pm_output *output, const char *path, struct pm_error 
     else if (!S_ISREG(found.st_mode))
         output->stream = fopen(path, "we");
     else
-        output->stream = access(path, W_OK) ? NULL : open_temporary(output, found.st_mode & 0777);
+        output->stream =
+            access(path, W_OK) ? nullptr : open_temporary(output, found.st_mode & 0777);
     return output->stream || cannot_write(path, errno, error);
 }
 
@@ -117,7 +117,7 @@ bool pm_output_close(struct pm_output *output, bool complete, struct pm_error *e
         }
         if (!complete || !written)
             unlink(output->temporary);
-        replace_pending(output->temporary, NULL);
+        replace_pending(output->temporary, nullptr);
     }
     return complete && (written || cannot_write(output->path, cause, error));
 }
@@ -137,12 +137,12 @@ bool pm_scratch_create(struct pm_scratch *scratch, struct pm_error *error)
     snprintf(scratch->path, PATH_MAX, "%s/perfmodel-XXXXXX", folder && *folder ? folder : P_tmpdir);
     if (!mkdtemp(scratch->path))
         return cannot_write(scratch->path, errno, error);
-    replace_pending(NULL, scratch->path);
+    replace_pending(nullptr, scratch->path);
     return true;
 }
 
 void pm_scratch_remove(struct pm_scratch *scratch)
 {
     remove_path(scratch->path);
-    replace_pending(scratch->path, NULL);
+    replace_pending(scratch->path, nullptr);
 }

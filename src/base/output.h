@@ -13,7 +13,7 @@ struct pm_output {
     char path[PATH_MAX], temporary[PATH_MAX];
 };
 
-/* A NULL path or "-" is standard output. `output` must stay in place until it is closed. */
+/* A nullptr path or "-" is standard output. `output` must stay in place until it is closed. */
 bool pm_output_open(struct pm_output *output, const char *path, struct pm_error *error);
 
 /* If `complete` and every write succeeded, puts the file in place and returns true. Otherwise an

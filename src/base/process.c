@@ -27,7 +27,7 @@ static int start(const char *const *argv, const int streams[STREAMS], pid_t *chi
     posix_spawn_file_actions_init(&actions);
     for (int i = 0; i < STREAMS; i++)
         posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    int cause = posix_spawnp(child, argv[0], &actions, NULL, (char *const *)argv, environ);
+    int cause = posix_spawnp(child, argv[0], &actions, nullptr, (char *const *)argv, environ);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
 }

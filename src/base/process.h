@@ -4,7 +4,7 @@
 #include "base/file.h"
 
 struct pm_process {
-    const char *const *argv; /* ends with NULL; argv[0] is looked up in PATH */
+    const char *const *argv; /* ends with nullptr; argv[0] is looked up in PATH */
     struct pm_text input;
     /* Filled in: */
     struct pm_text output, messages; /* its standard output and standard error */

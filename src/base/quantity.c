@@ -94,7 +94,7 @@ static const struct suffix *find_suffix(enum pm_unit unit, const char *text)
     for (size_t i = 0; i < PM_COUNT(suffixes); i++)
         if (suffixes[i].unit == unit && strcasecmp(suffixes[i].text, text) == 0)
             return &suffixes[i];
-    return NULL;
+    return nullptr;
 }
 
 bool pm_quantity_parse(const char *text, enum pm_unit unit, const char *name, struct pm_place where,
@@ -108,7 +108,7 @@ bool pm_quantity_parse(const char *text, enum pm_unit unit, const char *name, st
                        "%s is '%s', where the comma may mark decimals or thousands; "
                        "write a decimal point and no thousands marks",
                        name, text);
-    const char *rest = NULL;
+    const char *rest = nullptr;
     double number = read_power(plain.text, &rest);
     if (rest == plain.text)
         return pm_fail(error, where, "%s is '%s'; write %s", name, text, examples[unit]);
@@ -133,7 +133,7 @@ static double in_suffix(double number, const struct suffix *suffix)
 /* The largest printed unit that leaves at least 1; with `whole`, one that leaves no fraction. */
 static const struct suffix *best_suffix(struct pm_quantity quantity, enum pm_unit unit, bool whole)
 {
-    const struct suffix *best = NULL;
+    const struct suffix *best = nullptr;
     for (size_t i = 0; i < PM_COUNT(suffixes); i++) {
         const struct suffix *suffix = &suffixes[i];
         if (suffix->unit != unit || !suffix->printed || suffix->in_cycles != quantity.in_cycles)

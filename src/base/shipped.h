@@ -10,10 +10,10 @@ struct pm_shipped {
     struct pm_text text;
 };
 
-/* Sorted by path; ends with a NULL folder. */
+/* Sorted by path; ends with a nullptr folder. */
 extern const struct pm_shipped pm_shipped_files[];
 
-/* NULL if there is none. A shipped name has no '/' or '.', so `./dgemm` is always a file. */
+/* nullptr if there is none. A shipped name has no '/' or '.', so `./dgemm` is always a file. */
 const struct pm_shipped *pm_shipped_find(const char *folder, const char *name);
 
 void pm_shipped_offer(const char *folder, struct pm_nearest *nearest);

@@ -107,7 +107,7 @@ static bool check_lines(struct pm_text text, const char *path, struct pm_error *
 bool pm_xml_parse(struct pm_text text, const char *path, struct pm_arena *arena,
                   struct pm_element *root, struct pm_error *error)
 {
-    *root = (struct pm_element){ 0 };
+    *root = (struct pm_element){};
     if (!check_lines(text, path, error))
         return false;
     xmlInitParser();
@@ -122,7 +122,7 @@ bool pm_xml_parse(struct pm_text text, const char *path, struct pm_arena *arena,
     void *outer_context = xmlStructuredErrorContext;
     xmlSetStructuredErrorFunc(&reading, keep_first_error);
     xmlDoc *document =
-        xmlCtxtReadMemory(parser, text.data, (int)text.size, NULL, NULL, XML_PARSE_NONET);
+        xmlCtxtReadMemory(parser, text.data, (int)text.size, nullptr, nullptr, XML_PARSE_NONET);
     xmlSetStructuredErrorFunc(outer_context, outer);
     bool done =
         !reading.failed && (document ? copy_tree(&reading, xmlDocGetRootElement(document), root)
@@ -137,7 +137,7 @@ const char *pm_xml_attribute(const struct pm_element *element, const char *name)
     for (size_t i = 0; i < element->attribute_count; i++)
         if (pm_name_equal(element->attributes[i].name, name))
             return element->attributes[i].value;
-    return NULL;
+    return nullptr;
 }
 
 bool pm_xml_check_attributes(const struct pm_element *element, const char *const *known,

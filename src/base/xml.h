@@ -22,15 +22,15 @@ struct pm_element {
 bool pm_xml_parse(struct pm_text text, const char *path, struct pm_arena *arena,
                   struct pm_element *root, struct pm_error *error);
 
-/* NULL if it is absent. */
+/* nullptr if it is absent. */
 const char *pm_xml_attribute(const struct pm_element *element, const char *name);
 
-/* Fails on an attribute that is not in `known`, which ends with NULL. */
+/* Fails on an attribute that is not in `known`, which ends with nullptr. */
 bool pm_xml_check_attributes(const struct pm_element *element, const char *const *known,
                              struct pm_error *error);
 
 /* Is the root called `name`, and its `format` one that this release reads? */
 bool pm_xml_check_root(const struct pm_element *root, const char *name, struct pm_error *error);
 
-/* The element's text on one line, with single spaces; NULL when memory runs out. */
+/* The element's text on one line, with single spaces; nullptr when memory runs out. */
 const char *pm_xml_words(const struct pm_element *element, struct pm_arena *arena);

@@ -1,35 +1,26 @@
 #include "blas/parameters.h"
 
 static const char *const precisions[] = { "d|double", "s|single|float", "c|complex",
-                                          "z|double-complex", NULL };
-static const char *const layouts[] = { "column|col|c|column-major", "row|r|row-major", NULL };
-static const char *const sides[] = { "left|l", "right|r", NULL };
-static const char *const triangles[] = { "lower|l", "upper|u", NULL };
-static const char *const transposes[] = { "n|no|false|0", "t|yes|true|1", "c|conjugate", NULL };
-static const char *const diagonals[] = { "non-unit|n|nonunit", "unit|u", NULL };
-static const char *const packings[] = { "auto", "yes|y|true|on|1", "no|n|false|off|0", NULL };
-static const char *const blockings[] = { "flat", "recursive", NULL };
+                                          "z|double-complex", nullptr };
+static const char *const layouts[] = { "column|col|c|column-major", "row|r|row-major", nullptr };
+static const char *const sides[] = { "left|l", "right|r", nullptr };
+static const char *const triangles[] = { "lower|l", "upper|u", nullptr };
+static const char *const transposes[] = { "n|no|false|0", "t|yes|true|1", "c|conjugate", nullptr };
+static const char *const diagonals[] = { "non-unit|n|nonunit", "unit|u", nullptr };
+static const char *const packings[] = { "auto", "yes|y|true|on|1", "no|n|false|off|0", nullptr };
+static const char *const blockings[] = { "flat", "recursive", nullptr };
 static const char *const codes[] = {
     "auto", "native", "openblas", "openblas-haswell", "openblas-sandybridge", "openblas-nehalem",
-    NULL
+    nullptr
 };
 
-#define CHOICE(name, list, text)                                                                   \
-    {                                                                                              \
-        name, PM_FIELD_CHOICE, .choices = (list), .help = (text)                                   \
-    }
+#define CHOICE(name, list, text) { name, PM_FIELD_CHOICE, .choices = (list), .help = (text) }
 #define SIZE(name, low, start, text)                                                               \
-    {                                                                                              \
-        name, PM_FIELD_INTEGER, .least = (low), .most = 1e12, .initial = (start), .help = (text)   \
-    }
+    { name, PM_FIELD_INTEGER, .least = (low), .most = 1e12, .initial = (start), .help = (text) }
 #define DERIVED(name, high, text)                                                                  \
-    {                                                                                              \
-        name, PM_FIELD_INTEGER, .least = 1, .most = (high), .zero = "auto", .help = (text)         \
-    }
+    { name, PM_FIELD_INTEGER, .least = 1, .most = (high), .zero = "auto", .help = (text) }
 #define SCALAR(name, type, limit, text)                                                            \
-    {                                                                                              \
-        name, type, .least = -(limit), .most = (limit), .initial = "1", .help = (text)             \
-    }
+    { name, type, .least = -(limit), .most = (limit), .initial = "1", .help = (text) }
 
 const struct pm_field pm_blas_fields[PM_BLAS_PARAMETER_COUNT] = {
     PM_COMMON_PARAMETERS,

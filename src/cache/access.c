@@ -7,7 +7,7 @@ enum { FIRST_ADDRESS = 0x10000000, USUAL_ALIGNMENT = 64 };
 
 static uint16_t array_index(struct pm_access_sink *sink, const char *name)
 {
-    struct pm_label label = { 0 };
+    struct pm_label label = {};
     snprintf(label.text, sizeof label.text, "%s", name);
     for (unsigned index = 0; index < sink->array_count; index++)
         if (strcmp(sink->arrays[index].text, label.text) == 0)

@@ -10,7 +10,7 @@ struct pm_witness *pm_witness_create(uint32_t lines, struct pm_arena *arena)
     struct pm_witness *witness = pm_arena_alloc(arena, 1, sizeof *witness);
     bool ok = witness && pm_arena_adopt(arena, witness, free_seen) &&
               pm_sets_init(&witness->ideal, 1, lines, PM_LRU, 0, arena);
-    return ok ? witness : NULL;
+    return ok ? witness : nullptr;
 }
 
 enum pm_cause pm_witness_see(struct pm_witness *witness, uint64_t line)

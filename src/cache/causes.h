@@ -12,7 +12,7 @@ struct pm_witness {
     bool failed;          /* for want of memory */
 };
 
-/* NULL when memory runs out. */
+/* nullptr when memory runs out. */
 struct pm_witness *pm_witness_create(uint32_t lines, struct pm_arena *arena);
 
 /* Notes an access, and says what the cause is if it missed. */

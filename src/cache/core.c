@@ -35,7 +35,7 @@ struct pm_cores *pm_cores_create(const struct pm_cache_layout *layout,
 {
     struct pm_cores *cores = pm_arena_alloc(arena, 1, sizeof *cores);
     if (!cores)
-        return NULL;
+        return nullptr;
     cores->layout = layout;
     cores->page_bits = layout->mapped_bits;
     cores->tlb_count = layout->tlb_count;
@@ -46,7 +46,7 @@ struct pm_cores *pm_cores_create(const struct pm_cache_layout *layout,
         tlb->set_count = given->entries / tlb->ways;
         tlb->entries = pm_entries_create(layout->core_count * tlb->set_count * tlb->ways, arena);
         if (!tlb->entries)
-            return NULL;
+            return nullptr;
     }
     return cores;
 }
@@ -143,7 +143,7 @@ PM_INLINE void take(struct pm_cores *cores, pm_recency_use *use, struct pm_batch
         take_simple(cores, core, pm_use_by_way, ways, &round, batch.count);
 }
 
-static PM_VECTOR_TARGET void take_by_vector(struct pm_cores *cores, struct pm_batch batch)
+PM_VECTOR_TARGET static void take_by_vector(struct pm_cores *cores, struct pm_batch batch)
 {
     take(cores, pm_use_by_vector, batch);
 }

@@ -3,7 +3,7 @@
 
 #include "cache/layout.h"
 
-/* Borrows `layout`. NULL when memory runs out. */
+/* Borrows `layout`. nullptr when memory runs out. */
 struct pm_cores *pm_cores_create(const struct pm_cache_layout *layout,
                                  const struct pm_machine *machine, struct pm_arena *arena);
 

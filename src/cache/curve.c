@@ -30,7 +30,7 @@ struct pm_curve *pm_curve_create(unsigned line_bits, struct pm_arena *arena)
 {
     struct pm_curve *curve = pm_arena_alloc(arena, 1, sizeof *curve);
     if (!curve || !pm_arena_adopt(arena, curve, release))
-        return NULL;
+        return nullptr;
     curve->line_bits = line_bits;
     return curve;
 }

@@ -5,7 +5,7 @@
 
 #include "cache/simulator.h"
 
-/* NULL when memory runs out. */
+/* nullptr when memory runs out. */
 struct pm_curve *pm_curve_create(unsigned line_bits, struct pm_arena *arena);
 
 bool pm_curve_feed(struct pm_curve *curve, struct pm_batch batch, struct pm_error *error);

@@ -155,7 +155,7 @@ PM_INLINE size_t feed(struct pm_filter *filter, pm_recency_use *use, struct pm_b
     return (size_t)(at.access - batch.accesses);
 }
 
-static PM_VECTOR_TARGET size_t feed_by_vector(struct pm_filter *filter, struct pm_batch batch)
+PM_VECTOR_TARGET static size_t feed_by_vector(struct pm_filter *filter, struct pm_batch batch)
 {
     return feed(filter, pm_use_by_vector, batch);
 }

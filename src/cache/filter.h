@@ -32,7 +32,7 @@ struct pm_filter {
     bool vectors;       /* the CPU has them */
     bool often_missing; /* in the last round */
     struct pm_stage *stage;
-    struct pm_filter *outer; /* NULL before memory; its stage's `in` is this one's `out` */
+    struct pm_filter *outer; /* nullptr before memory; its stage's `in` is this one's `out` */
 };
 
 /* Where a set starts in `entries`. A gap after every 32 far sets keeps a walk with a large stride

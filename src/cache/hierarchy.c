@@ -62,12 +62,12 @@ struct pm_hierarchy *pm_hierarchy_create(const struct pm_cache_layout *layout,
     struct pm_hierarchy *hierarchy = pm_arena_alloc(arena, 1, sizeof *hierarchy);
     struct pm_cache_node *nodes = pm_arena_alloc(arena, layout->instance_count, sizeof *nodes);
     if (!hierarchy || !nodes)
-        return NULL;
+        return nullptr;
     *hierarchy = (struct pm_hierarchy){ .layout = layout, .tally = tally, .nodes = nodes };
     connect_nodes(hierarchy);
     for (unsigned index = 0; index < layout->instance_count; index++)
         if (!equip(hierarchy, index, arena))
-            return NULL;
+            return nullptr;
     for (unsigned index = 0; index < layout->instance_count; index++)
         pm_cache_choose_steps(&nodes[index]);
     return hierarchy;

@@ -11,7 +11,7 @@ struct pm_tally {
     bool warming; /* what reaches memory is not passed on */
 };
 
-/* Borrows `layout` and `tally`. NULL when memory runs out. */
+/* Borrows `layout` and `tally`. nullptr when memory runs out. */
 struct pm_hierarchy *pm_hierarchy_create(const struct pm_cache_layout *layout,
                                          struct pm_tally *tally, struct pm_arena *arena);
 

@@ -6,6 +6,6 @@
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 
-#define PM_INLINE static inline __attribute__((always_inline))
+#define PM_INLINE [[gnu::always_inline]] static inline
 #define PM_USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define PM_RARELY(condition) __builtin_expect(!!(condition), 0)

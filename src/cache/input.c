@@ -59,7 +59,7 @@ struct pm_input *pm_input_open(const char *path, struct pm_error *error)
     struct pm_input *input = calloc(1, sizeof *input);
     if (!input) {
         (void)pm_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     input->file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
@@ -73,7 +73,7 @@ struct pm_input *pm_input_open(const char *path, struct pm_error *error)
         return input;
     }
     pm_input_close(input);
-    return NULL;
+    return nullptr;
 }
 
 void pm_input_close(struct pm_input *input)
@@ -86,7 +86,7 @@ void pm_input_close(struct pm_input *input)
     free(input);
 }
 
-/* These unpack what is buffered, and return what is wrong with it or NULL. */
+/* These unpack what is buffered, and return what is wrong with it or nullptr. */
 static const char *unpack_gzip(struct pm_input *input, char *to, size_t room, size_t *count)
 {
     z_stream *stream = &input->gzip;
@@ -101,7 +101,7 @@ static const char *unpack_gzip(struct pm_input *input, char *to, size_t room, si
     if (status == Z_STREAM_END)
         status = inflateReset(stream);
     if (status == Z_OK || status == Z_BUF_ERROR)
-        return NULL;
+        return nullptr;
     return stream->msg ? stream->msg : zError(status);
 }
 
@@ -113,7 +113,7 @@ static const char *unpack_zstd(struct pm_input *input, void *to, size_t room, si
     input->at = in.pos;
     *count = out.pos;
     input->in_frame = status != 0;
-    return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
+    return ZSTD_isError(status) ? ZSTD_getErrorName(status) : nullptr;
 }
 
 static bool read_packed(struct pm_input *input, char *to, size_t room, size_t *count,

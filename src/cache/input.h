@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-/* "-" is standard input. NULL on failure. */
+/* "-" is standard input. nullptr on failure. */
 struct pm_input *pm_input_open(const char *path, struct pm_error *error);
 void pm_input_close(struct pm_input *input);
 

@@ -8,7 +8,7 @@
 
 enum { TRACE_FORMAT = PM_FIRST_OWN };
 
-static const char *const format_names[] = { "auto", "din", "xdin|extended-din", "lackey", NULL };
+static const char *const format_names[] = { "auto", "din", "xdin|extended-din", "lackey", nullptr };
 
 static const struct pm_field fields[] = {
     PM_COMMON_PARAMETERS,
@@ -78,7 +78,7 @@ static void describe(const struct pm_machine *machine, const struct pm_counts *c
                 pm_prediction_text(prediction, "pages; %.3g%% of lookups miss",
                                    100 * (double)seen->misses / fmax(1, (double)seen->accesses)),
                 pm_prediction_text(prediction, "%s", tlb->name.text),
-                fmin((double)seen->misses, tlb->entries) * (double)tlb->page_bytes, NULL });
+                fmin((double)seen->misses, tlb->entries) * (double)tlb->page_bytes, nullptr });
     }
     pm_prediction_note(
         prediction, "Trace",
@@ -91,11 +91,11 @@ static bool predict(const struct pm_node *node, struct pm_prediction *prediction
 {
     prediction->workload.values[PM_THREADS].number = 1;
     struct pm_counts *counts = malloc(sizeof *counts);
-    bool ok = (counts || pm_fail_memory(error)) &&
-              pm_simulate(node, &prediction->workload, (struct pm_simulator_options){ 0 }, counts,
-                          error) &&
-              pm_counts_predict(&node->host, counts, prediction, error) &&
-              bound(&node->host, counts, prediction, error);
+    bool ok =
+        (counts || pm_fail_memory(error)) &&
+        pm_simulate(node, &prediction->workload, (struct pm_simulator_options){}, counts, error) &&
+        pm_counts_predict(&node->host, counts, prediction, error) &&
+        bound(&node->host, counts, prediction, error);
     if (ok)
         describe(&node->host, counts, prediction);
     free(counts);

@@ -45,7 +45,7 @@ static bool add_level(struct pm_cache_layout *layout, const struct pm_machine *m
         return too_large(error);
     struct pm_cache cache = as_simulated(*given, layout->options);
     const struct pm_cache *nearer =
-        layout->level_count > 0 ? &layout->levels[layout->level_count - 1].cache : NULL;
+        layout->level_count > 0 ? &layout->levels[layout->level_count - 1].cache : nullptr;
     if (!nearer)
         cache.inclusion = PM_NON_INCLUSIVE;
     else if (cache.inclusion == PM_VICTIM && cache.line_bytes != nearer->line_bytes)

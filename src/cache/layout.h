@@ -29,7 +29,7 @@ struct pm_cache_layout {
     struct pm_instance *instances;
     struct pm_seat {
         unsigned core, instance; /* cores in use are numbered from 0; the nearest instance */
-    } * seats;                   /* by thread */
+    } *seats;                    /* by thread */
 };
 
 bool pm_cache_layout_init(struct pm_cache_layout *layout, const struct pm_machine *machine,

@@ -65,5 +65,5 @@ void pm_map_remove(struct pm_map *map, uint64_t key)
 void pm_map_free(struct pm_map *map)
 {
     free(map->entries);
-    *map = (struct pm_map){ 0 };
+    *map = (struct pm_map){};
 }

@@ -1,14 +1,13 @@
-/* A hash table from line numbers to numbers other than 0. `{ 0 }` is empty. */
+/* A hash table from line numbers to numbers other than 0. `{}` is empty. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct pm_map {
     struct pm_map_entry {
         uint64_t key, value; /* a value of 0 marks a free place */
-    } * entries;
+    } *entries;
     size_t count, capacity;
 };
 

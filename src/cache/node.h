@@ -32,7 +32,7 @@ struct pm_cache_node {
     bool scattered;                 /* random frames decide the set */
     struct pm_level_counts *counts; /* by array */
     struct pm_cache_node *outer, *first_inner, *sibling;
-    struct pm_witness *witness; /* NULL unless misses are classified */
+    struct pm_witness *witness; /* nullptr unless misses are classified */
     struct pm_prefetcher prefetcher;
     const struct pm_cache_level *level;
     struct pm_cache rules;

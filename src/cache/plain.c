@@ -44,7 +44,7 @@ static bool make_filter(struct pm_plain *plain, unsigned index, struct pm_arena 
         .far = far,
         .vectors = pm_vectors_usable(),
         .stage = &plain->stages[instance->level],
-        .outer = instance->outer == PM_NO_INSTANCE ? NULL : &plain->filters[instance->outer],
+        .outer = instance->outer == PM_NO_INSTANCE ? nullptr : &plain->filters[instance->outer],
     };
     return true;
 }
@@ -54,14 +54,14 @@ struct pm_plain *pm_plain_create(const struct pm_cache_layout *layout, struct pm
     struct pm_plain *plain = pm_arena_alloc(arena, 1, sizeof *plain);
     struct pm_filter *filters = pm_arena_alloc(arena, layout->instance_count, sizeof *filters);
     if (!plain || !filters)
-        return NULL;
+        return nullptr;
     plain->layout = layout;
     plain->filters = filters;
     for (unsigned level = 0; level <= layout->level_count; level++) {
         size_t length = ((size_t)PM_FILTER_ROUND << level) + PM_FILTER_LOOK_AHEAD;
         uint64_t *words = pm_entries_create(2 * length, arena);
         if (!words)
-            return NULL;
+            return nullptr;
         if (level > 0)
             plain->stages[level - 1].out = (struct pm_requests){ words, words + length };
         if (level < layout->level_count)
@@ -69,7 +69,7 @@ struct pm_plain *pm_plain_create(const struct pm_cache_layout *layout, struct pm
     }
     for (unsigned index = 0; index < layout->instance_count; index++)
         if (!make_filter(plain, index, arena))
-            return NULL;
+            return nullptr;
     return plain;
 }
 

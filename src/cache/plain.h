@@ -6,7 +6,7 @@
 
 bool pm_plain_suits(const struct pm_cache_layout *layout);
 
-/* Borrows `layout`. NULL when memory runs out. */
+/* Borrows `layout`. nullptr when memory runs out. */
 struct pm_plain *pm_plain_create(const struct pm_cache_layout *layout, struct pm_arena *arena);
 
 /* Stops at the first access that is neither a read nor a write, and returns how many it took. */

@@ -67,7 +67,7 @@ static struct pm_line_run advance(struct pm_prefetcher *prefetcher, uint32_t way
     ++*census_of(prefetcher, line);
     pm_set_replace(streams, set, way, (struct pm_held){ line, (int64_t)direction * steps });
     if (steps < CONFIRMED)
-        return (struct pm_line_run){ 0 };
+        return (struct pm_line_run){};
     return ahead(prefetcher, line, direction, steps == RUNNING ? prefetcher->distance : 1,
                  prefetcher->distance);
 }
@@ -75,7 +75,7 @@ static struct pm_line_run advance(struct pm_prefetcher *prefetcher, uint32_t way
 struct pm_line_run pm_prefetcher_follow(struct pm_prefetcher *prefetcher, uint64_t line)
 {
     if (find_stream(prefetcher, line) != PM_NO_WAY)
-        return (struct pm_line_run){ 0 };
+        return (struct pm_line_run){};
     int64_t way = find_stream(prefetcher, line - 1);
     if (way != PM_NO_WAY)
         return advance(prefetcher, (uint32_t)way, line, 1);
@@ -86,5 +86,5 @@ struct pm_line_run pm_prefetcher_follow(struct pm_prefetcher *prefetcher, uint64
         start_stream(prefetcher, PM_ANY_FORM, line);
     else
         start_stream(prefetcher, PM_NARROW_LRU, line);
-    return (struct pm_line_run){ 0 };
+    return (struct pm_line_run){};
 }

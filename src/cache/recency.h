@@ -5,17 +5,16 @@
 #include "base/arena.h"
 #include "cache/inline.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { PM_ENTRY_USED = 0x80, PM_ENTRY_PAYLOAD = PM_ENTRY_USED - 1, PM_ENTRY_LANES = 8 };
 enum { PM_MOST_VECTOR_WAYS = 64 };
 
-/* Zeroed, and aligned for vectors. NULL when memory runs out. */
+/* Zeroed, and aligned for vectors. nullptr when memory runs out. */
 static inline uint64_t *pm_entries_create(size_t count, struct pm_arena *arena)
 {
     uint64_t *memory = pm_arena_alloc(arena, count + PM_ENTRY_LANES, sizeof *memory);
-    return memory ? memory + -((uintptr_t)memory / sizeof *memory) % PM_ENTRY_LANES : NULL;
+    return memory ? memory + -((uintptr_t)memory / sizeof *memory) % PM_ENTRY_LANES : nullptr;
 }
 
 PM_INLINE uint64_t pm_entry_of(uint64_t tag, uint64_t payload)
@@ -65,7 +64,7 @@ PM_INLINE bool pm_use_by_way(uint64_t *set, unsigned ways, uint64_t wanted, uint
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-#define PM_VECTOR_TARGET __attribute__((target("avx512f,avx512dq,bmi,bmi2")))
+#define PM_VECTOR_TARGET [[gnu::target("avx512f,avx512dq,bmi,bmi2")]]
 
 static inline bool pm_vectors_usable(void)
 {
@@ -74,7 +73,7 @@ static inline bool pm_vectors_usable(void)
 }
 
 /* Eight ways at a time. `set` is aligned and padded to whole vectors, up to PM_MOST_VECTOR_WAYS. */
-static inline PM_VECTOR_TARGET bool pm_use_by_vector(uint64_t *set, unsigned ways, uint64_t wanted,
+PM_VECTOR_TARGET static inline bool pm_use_by_vector(uint64_t *set, unsigned ways, uint64_t wanted,
                                                      uint64_t on_hit, uint64_t *victim)
 {
     if (pm_entry_matches(set[0], wanted)) {

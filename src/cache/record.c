@@ -64,7 +64,7 @@ PM_INLINE int64_t pair_at(const struct pm_records *records, const char *at)
     return records->pairs[pair];
 }
 
-/* These return the end of the number, or NULL if there is none that fits. */
+/* These return the end of the number, or nullptr if there is none that fits. */
 PM_INLINE const char *read_hex(const struct pm_records *records, const char *at, bool is_address,
                                uint64_t *number)
 {
@@ -86,7 +86,7 @@ PM_INLINE const char *read_hex(const struct pm_records *records, const char *at,
         value = value << 4 | (uint64_t)digit;
     *number = value;
     size_t length = (size_t)(at - first);
-    return length - 1 < 16 || (length > 0 && strspn(first, "0") >= length - 16) ? at : NULL;
+    return length - 1 < 16 || (length > 0 && strspn(first, "0") >= length - 16) ? at : nullptr;
 }
 
 PM_INLINE const char *read_decimal(const char *at, uint64_t *number)
@@ -94,7 +94,7 @@ PM_INLINE const char *read_decimal(const char *at, uint64_t *number)
     const char *first = at;
     for (*number = 0; *at >= '0' && *at <= '9' && *number <= UINT32_MAX; at++)
         *number = 10 * *number + (uint64_t)(*at - '0');
-    return at > first ? at : NULL;
+    return at > first ? at : nullptr;
 }
 
 PM_INLINE unsigned type_of(enum pm_trace_format format, char label)
@@ -124,7 +124,7 @@ struct record {
     uint64_t address, bytes;
 };
 
-/* Returns the next line, or NULL if this one is no record of the format. */
+/* Returns the next line, or nullptr if this one is no record of the format. */
 PM_INLINE const char *read_record(const struct pm_records *records, enum pm_trace_format format,
                                   const char *at, struct record *record)
 {
@@ -132,22 +132,23 @@ PM_INLINE const char *read_record(const struct pm_records *records, enum pm_trac
         at = skip_blanks(at);
     record->type = type_of(format, *at);
     if (PM_RARELY(record->type == UNKNOWN || (PM_RARELY(at[1] != ' ') && at[1] != '\t')))
-        return NULL;
+        return nullptr;
     at = read_hex(records, PM_USUALLY(at[2] > ' ') ? at + 2 : skip_blanks(at + 2), true,
                   &record->address);
     if (!at)
-        return NULL;
+        return nullptr;
     if (format == PM_TRACE_DIN) {
         record->address &= ~(uint64_t)3;
         record->bytes = 4;
     } else if (format == PM_TRACE_LACKEY) {
-        at = *at == ',' ? read_decimal(skip_blanks(at + 1), &record->bytes) : NULL;
+        at = *at == ',' ? read_decimal(skip_blanks(at + 1), &record->bytes) : nullptr;
     } else {
-        at = is_blank(*at) ? read_hex(records, skip_blanks(at + 1), false, &record->bytes) : NULL;
+        at =
+            is_blank(*at) ? read_hex(records, skip_blanks(at + 1), false, &record->bytes) : nullptr;
     }
     if (PM_USUALLY(at && *at == '\n'))
         return at + 1;
-    return at && (is_blank(*at) || *at == '\r' || *at == '#') ? next_line(at) : NULL;
+    return at && (is_blank(*at) || *at == '\r' || *at == '#') ? next_line(at) : nullptr;
 }
 
 PM_INLINE bool size_is_usable(struct record record)
@@ -213,7 +214,7 @@ static bool refuse_line(const struct pm_records *records, const char *at, struct
     return pm_fail(error, where, "'%s' is not a record; %s", shown, shapes[records->format]);
 }
 
-/* Deals with a line at which read_batch stopped, or the first ones. NULL on failure. */
+/* Deals with a line at which read_batch stopped, or the first ones. nullptr on failure. */
 static const char *read_odd_line(struct pm_records *records, const char *at, struct pm_error *error)
 {
     if (is_remark(at)) {
@@ -228,7 +229,7 @@ static const char *read_odd_line(struct pm_records *records, const char *at, str
                 return at;
             }
     refuse_line(records, at, error);
-    return NULL;
+    return nullptr;
 }
 
 bool pm_records_parse(struct pm_records *records, const char *text, const char *end,

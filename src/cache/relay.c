@@ -89,7 +89,7 @@ bool pm_pass_relay(const struct pm_pass *pass, struct pm_error *error)
     struct pm_access_sink sink = { .consume = consume, .context = run, .progress = pass->progress };
     bool ok = false;
 #pragma omp parallel num_threads(pm_pass_threads(1 + 2 * pass->count))
-#pragma omp master
+#pragma omp masked
     ok = pass->workload->kind->addresses(pass->node, pass->workload, &sink, error) &&
          launch_block(run, error) && await_block(run, error);
     for (size_t index = 0; index < pass->count; index++)

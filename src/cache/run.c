@@ -23,7 +23,7 @@ struct share {
     struct job {
         struct pm_simulator *simulator;
         enum pm_part part;
-    } * jobs;
+    } *jobs;
     struct pm_access_sink sink;
     uint64_t done, reported;
 };
@@ -146,7 +146,7 @@ bool pm_simulate(const struct pm_node *node, const struct pm_workload *workload,
 {
     struct pm_simulator *simulator = pm_simulator_create(&node->host, workload, options, error);
     bool ok = simulator &&
-              pm_simulators_run(&simulator, 1, node, workload, (struct pm_progress){ 0 }, error);
+              pm_simulators_run(&simulator, 1, node, workload, (struct pm_progress){}, error);
     if (ok)
         pm_simulator_counts(simulator, counts);
     pm_simulator_free(simulator);

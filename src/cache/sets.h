@@ -48,7 +48,7 @@ struct pm_sets {
     uint64_t random;
     struct pm_tree_path {
         uint64_t keep, set;
-    } * paths; /* what a use of each way does to a tree of one word */
+    } *paths; /* what a use of each way does to a tree of one word */
     bool wide;
     struct pm_map index; /* replaces the search of prints in wide sets: line to way + 1 */
 };

@@ -10,7 +10,7 @@ struct pm_simulator {
     struct pm_arena arena, arenas[PM_PARTS]; /* so that threads write to no line in common */
     struct pm_cache_layout layout;
     struct pm_cores *cores;
-    struct pm_plain *plain;         /* NULL unless it suits; at work until there is a hierarchy */
+    struct pm_plain *plain; /* nullptr unless it suits; at work until there is a hierarchy */
     struct pm_hierarchy *hierarchy; /* made when it is first needed */
     struct pm_curve *curve;
     struct pm_access_sink source;
@@ -42,7 +42,7 @@ struct pm_simulator *pm_simulator_create(const struct pm_machine *machine,
     if (ok)
         return simulator;
     pm_simulator_free(simulator);
-    return NULL;
+    return nullptr;
 }
 
 void pm_simulator_free(struct pm_simulator *simulator)
@@ -133,7 +133,7 @@ void pm_simulator_warm(struct pm_simulator *simulator)
 void pm_simulator_restart(struct pm_simulator *simulator)
 {
     memset(&simulator->tally, 0, sizeof simulator->tally);
-    simulator->source = (struct pm_access_sink){ 0 };
+    simulator->source = (struct pm_access_sink){};
     pm_cores_restart(simulator->cores);
     if (simulator->plain)
         pm_plain_restart(simulator->plain);

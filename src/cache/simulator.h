@@ -7,7 +7,7 @@
 
 enum pm_frames { PM_CONTIGUOUS_FRAMES, PM_RANDOM_FRAMES }; /* where pages lie in physical memory */
 
-/* `{ 0 }` gives the machine's own policies on contiguous memory. */
+/* `{}` gives the machine's own policies on contiguous memory. */
 struct pm_simulator_options {
     bool textbook;    /* LRU, write-back, write-allocate, no inclusion and no prefetch */
     bool no_prefetch; /* the machine's policies but for that one */
@@ -15,7 +15,7 @@ struct pm_simulator_options {
     uint64_t seed;                 /* of random frames and random replacement */
     bool classify;                 /* count compulsory, capacity and conflict misses; slower */
     bool curve;                    /* find the miss ratio of every size of cache; slower */
-    struct pm_access_sink *memory; /* takes what reaches memory; may be NULL */
+    struct pm_access_sink *memory; /* takes what reaches memory; may be nullptr */
 };
 
 /* What one level saw, over all its instances. */
@@ -76,7 +76,7 @@ bool pm_simulate(const struct pm_node *node, const struct pm_workload *workload,
                  struct pm_error *error);
 
 /* The long way. A simulator starts cold, copies `machine`, and takes `threads`, `affinity` and
- * `pages` from `workload`. It returns NULL on failure. */
+ * `pages` from `workload`. It returns nullptr on failure. */
 struct pm_simulator *pm_simulator_create(const struct pm_machine *machine,
                                          const struct pm_workload *workload,
                                          struct pm_simulator_options options,

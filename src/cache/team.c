@@ -37,7 +37,7 @@ static void enter(unsigned low, unsigned high)
 static bool start(struct pm_access_team *team, unsigned index)
 {
     struct pm_access_thread *thread = &team->threads[index];
-    char *stack = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
+    char *stack = mmap(nullptr, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
     if (stack == MAP_FAILED)
         return false;
@@ -52,7 +52,7 @@ static bool start(struct pm_access_team *team, unsigned index)
     makecontext(&thread->context, (void (*)(void))enter, 2, (unsigned)address,
                 (unsigned)(address >> 32));
     /* Otherwise AddressSanitizer wipes its record of the whole stack at each switch. */
-    thread->context.uc_stack = (stack_t){ 0 };
+    thread->context.uc_stack = (stack_t){};
     return true;
 }
 

@@ -9,7 +9,7 @@ static struct pm_demand demand_of(const struct pm_team *team, const struct pm_co
                                   bool prefetched)
 {
     double share = 1.0 / team->threads;
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     unsigned nearest = 0;
     while (nearest < team->machine->cache_count && pm_counts_traffic_bytes(counts, nearest) == 0)
         nearest++;

@@ -20,4 +20,4 @@ PM_INLINE uint64_t pm_word_part(pm_word word, size_t offset, size_t size)
         ((const pm_word *)(accesses))[2 * (index) + offsetof(struct pm_access, member) / 8],       \
         offsetof(struct pm_access, member), sizeof(accesses)->member)
 
-_Static_assert(sizeof(struct pm_access) == 2 * sizeof(pm_word), "an access is two words");
+static_assert(sizeof(struct pm_access) == 2 * sizeof(pm_word), "an access is two words");

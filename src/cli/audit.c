@@ -8,7 +8,7 @@ static const struct pm_option options[] = {
     { "routine", "NAMES", "only these, such as gemv,trsm or zgemm" },
     { "min-efficiency", "F", "fail if a case reaches less than this share of its ceiling" },
     { "time", "DURATION", "time to spend on each case, such as 500ms" },
-    { 0 },
+    {},
 };
 
 /* The machine's settings are applied as it is loaded; the others go to each routine. */
@@ -31,7 +31,7 @@ static bool load_machine(const struct pm_arguments *arguments, struct pm_scenari
     }
     audit->settings = others;
     audit->node = &scenario->node;
-    return pm_cli_load(&machine, arguments->operands.items[0], NULL, false, scenario, error);
+    return pm_cli_load(&machine, arguments->operands.items[0], nullptr, false, scenario, error);
 }
 
 static bool run(struct pm_arguments *arguments, struct pm_error *error)
@@ -46,7 +46,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
                                               .progress = arguments->progress } };
     struct pm_scenario scenario;
     struct pm_value efficiency, seconds;
-    json_t *document = NULL;
+    json_t *document = nullptr;
     if (!pm_option_value(arguments, &least, &efficiency, error) ||
         !pm_option_value(arguments, &duration, &seconds, error))
         return false;

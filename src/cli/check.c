@@ -21,7 +21,7 @@ static json_t *check_file(struct pm_arguments *arguments, const char *name, size
 static void print(FILE *stream, const json_t *document)
 {
     size_t index = 0;
-    json_t *file = NULL;
+    json_t *file = nullptr;
     json_array_foreach (json_object_get(document, "files"), index, file)
         if (json_is_true(json_object_get(file, "valid")))
             fprintf(stream, "%s: ok, the %s %s\n", pm_json_get_text(file, "file"),

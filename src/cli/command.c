@@ -55,8 +55,8 @@ bool pm_cli_load_either(struct pm_arguments *arguments, const char *name,
                         struct pm_scenario *scenario, struct pm_error *error)
 {
     if (!is_machine(name, arguments->arena))
-        return pm_cli_load(arguments, NULL, name, false, scenario, error);
-    return pm_cli_load(arguments, name, NULL, false, scenario, error) &&
+        return pm_cli_load(arguments, nullptr, name, false, scenario, error);
+    return pm_cli_load(arguments, name, nullptr, false, scenario, error) &&
            pm_node_check(&scenario->node, error);
 }
 

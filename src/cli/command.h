@@ -11,7 +11,7 @@
 /* A long option of one command. */
 struct pm_option {
     const char *name;
-    const char *argument; /* NULL for a flag */
+    const char *argument; /* nullptr for a flag */
     const char *help;
 };
 
@@ -40,7 +40,7 @@ struct pm_arguments {
     enum pm_format format; /* from --format, or else from the ending of -o */
     bool format_given, quiet;
     bool headless;                     /* a CSV goes on from an earlier one, and has no header */
-    const char *output, *plot, *chart; /* NULL unless given */
+    const char *output, *plot, *chart; /* nullptr unless given */
     struct pm_progress progress;
 };
 
@@ -52,12 +52,12 @@ struct pm_command {
     const char *details;  /* paragraphs for --help and the man page */
     const char *examples; /* command lines, one a line */
     unsigned takes;
-    const struct pm_option *options; /* ends with a NULL name; may be NULL */
+    const struct pm_option *options; /* ends with a nullptr name; may be nullptr */
     /* On failure, `error->status` is the exit status and its message goes to standard error. */
     bool (*run)(struct pm_arguments *arguments, struct pm_error *error);
 };
 
-/* Every value of one of the command's options; and the last, which is "" for a flag, or NULL. */
+/* Every value of one of the command's options; and the last, which is "" for a flag, or nullptr. */
 struct pm_list pm_option_list(const struct pm_arguments *arguments, const char *name);
 const char *pm_option_text(const struct pm_arguments *arguments, const char *name);
 
@@ -72,22 +72,22 @@ bool pm_option_value(const struct pm_arguments *arguments, const struct pm_field
 void pm_cli_announce(struct pm_arguments *arguments, const char *text);
 
 /* Loads with the settings, transformations and includes. `machine` may be "host"; either name
- * may be NULL. */
+ * may be nullptr. */
 bool pm_cli_load(struct pm_arguments *arguments, const char *machine, const char *model,
                  bool accept_trace, struct pm_scenario *scenario, struct pm_error *error);
 
-/* Loads a machine or a model, whichever `name` is. For a machine, `workload.kind` is NULL. */
+/* Loads a machine or a model, whichever `name` is. For a machine, `workload.kind` is nullptr. */
 bool pm_cli_load_either(struct pm_arguments *arguments, const char *name,
                         struct pm_scenario *scenario, struct pm_error *error);
 
 /* How a command's document becomes text and CSV. */
 struct pm_view {
     void (*text)(FILE *stream, const json_t *document);
-    const char *rows; /* the array that gives the CSV its rows; NULL: the document is one row */
+    const char *rows; /* the array that gives the CSV its rows; nullptr: the document is one row */
 };
 
 /* Writes `document` in the chosen format to -o or standard output, and its chart to --plot.
- * Takes the reference, which may be NULL for want of memory. */
+ * Takes the reference, which may be nullptr for want of memory. */
 bool pm_cli_emit(const struct pm_arguments *arguments, json_t *document, struct pm_view view,
                  struct pm_error *error);
 

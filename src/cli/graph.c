@@ -25,7 +25,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 {
     struct pm_scenario scenario;
     struct pm_prediction prediction;
-    const char **operands = arguments->operands.items, *format = NULL;
+    const char **operands = arguments->operands.items, *format = nullptr;
     if (!choose_format(arguments->output, &format, error) ||
         !pm_cli_load(arguments, operands[0], operands[1], true, &scenario, error) ||
         !pm_scenario_predict(&scenario, arguments->arena, &prediction, error))

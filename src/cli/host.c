@@ -33,12 +33,12 @@ static bool probe_once(struct pm_arguments *arguments, const struct pm_isa *isa,
 
 bool pm_cli_host(struct pm_arguments *arguments, const char **path, struct pm_error *error)
 {
-    const struct pm_isa *isa = NULL;
-    if (!pm_isa_choose(NULL, &isa, error) || !pm_host_path(isa, arguments->arena, path, error))
+    const struct pm_isa *isa = nullptr;
+    if (!pm_isa_choose(nullptr, &isa, error) || !pm_host_path(isa, arguments->arena, path, error))
         return false;
     if (pm_host_is_stored(*path))
         return true;
-    struct pm_arena lock = { 0 };
+    struct pm_arena lock = {};
     bool stored = pm_host_lock(*path, &lock, error) && probe_once(arguments, isa, *path, error);
     pm_arena_free(&lock);
     return stored;

@@ -65,7 +65,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 
 static const struct pm_option options[] = {
     { "like", "MACHINE", "a similar machine, for the figures that a topology lacks" },
-    { 0 },
+    {},
 };
 
 const struct pm_command pm_command_import = {

@@ -10,7 +10,7 @@ static bool add_shipped(json_t *document, const struct pm_shipped *shipped, stru
                         struct pm_error *error)
 {
     struct pm_node node;
-    struct pm_model_file model = { 0 };
+    struct pm_model_file model = {};
     bool is_machine = strcmp(shipped->folder, "machines") == 0;
     if (is_machine ? !pm_node_load(shipped->name, arena, &node, error)
                    : !pm_model_file_open(shipped->name, false, arena, &model, error))
@@ -29,9 +29,9 @@ static bool add_shipped(json_t *document, const struct pm_shipped *shipped, stru
 static void print_group(struct pm_page page, const char *heading, const json_t *rows,
                         const char *kind)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     pm_table_row(&table, "\t");
     json_array_foreach (rows, index, row) {
         char aliases[512] = "";
@@ -51,7 +51,7 @@ static void print_shipped(FILE *stream, const json_t *document)
     struct pm_page page = { stream, false };
     const json_t *models = json_object_get(document, "models");
     fputs("Machines ('host' is this computer)\n", stream);
-    print_group(page, NULL, json_object_get(document, "machines"), "machine");
+    print_group(page, nullptr, json_object_get(document, "machines"), "machine");
     print_group(page, "Level 3 BLAS", models, "level3");
     print_group(page, "STREAM, and Level 1 and 2 BLAS", models, "vector");
     print_group(page, "Parallel loops", models, "parallel");
@@ -75,9 +75,9 @@ static bool list_shipped(struct pm_arguments *arguments, struct pm_error *error)
 
 static void print_names(FILE *stream, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     bool is_machine = json_object_get(document, "figures");
     const char *about = is_machine ? "source" : "meaning";
     pm_table_row(&table, "name\tvalue\t%s", about);

@@ -11,7 +11,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
     struct pm_nest nest;
     struct pm_summary summary;
     const char *model = arguments->operands.items[0], *output = arguments->output, *code;
-    if (!pm_cli_load(arguments, NULL, model, false, &scenario, error))
+    if (!pm_cli_load(arguments, nullptr, model, false, &scenario, error))
         return false;
     if (!scenario.workload.kind->transformable)
         return pm_fail(
@@ -20,7 +20,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
     if (!pm_nest_build_symbolic(&scenario.workload, arguments->arena, &nest, error))
         return false;
     /* A loop that races has no C, but its dependences show why. */
-    bool written = pm_nest_write(&nest, NULL, arguments->arena, &code, error);
+    bool written = pm_nest_write(&nest, nullptr, arguments->arena, &code, error);
     if (pm_option_text(arguments, "code") || (output && pm_path_ends(output, ".c")))
         return written && pm_output_write(output, (struct pm_text){ code, strlen(code) }, error);
     return pm_nest_summarise(&nest, arguments->arena, &summary, error) &&
@@ -29,8 +29,8 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 }
 
 static const struct pm_option options[] = {
-    { "code", NULL, "write the nest as C, as -o FILE.c does" },
-    { 0 },
+    { "code", nullptr, "write the nest as C, as -o FILE.c does" },
+    {},
 };
 
 const struct pm_command pm_command_loops = {

@@ -46,8 +46,8 @@ static void catch_signals(void)
     const struct sigaction action = { .sa_handler = abandon, .sa_flags = (int)SA_RESETHAND };
     for (size_t i = 0; i < PM_COUNT(fatal); i++) {
         struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &action, NULL);
+        if (sigaction(fatal[i], nullptr, &before) == 0 && before.sa_handler == SIG_DFL)
+            sigaction(fatal[i], &action, nullptr);
     }
 }
 
@@ -55,7 +55,7 @@ static int run(const struct pm_command *command, int argc, char **argv)
 {
     static struct pm_arena arena; /* still reachable when argp exits */
     struct pm_arguments arguments = { .command = command, .arena = &arena };
-    struct pm_error error = { 0 };
+    struct pm_error error = {};
     pm_options_parse(argc, argv, &arguments);
     arguments.progress = pm_messages_progress(arguments.quiet);
     catch_signals();
@@ -98,7 +98,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < PM_COUNT(commands); i++) {
 
         if (strcmp(commands[i]->name, nearest.typed) == 0)
-            return wants_help ? run(commands[i], 2, (char *[]){ argv[2], "--help", NULL })
+            return wants_help ? run(commands[i], 2, (char *[]){ argv[2], "--help", nullptr })
                               : run(commands[i], argc - 1, argv + 1);
         pm_nearest_offer(&nearest, commands[i]->name);
     }

@@ -22,7 +22,7 @@ static void report(const char *doing, double share)
 struct pm_progress pm_messages_progress(bool quiet)
 {
     next_report_s = omp_get_wtime() + 0.25;
-    return (struct pm_progress){ !quiet && isatty(STDERR_FILENO) ? report : NULL };
+    return (struct pm_progress){ !quiet && isatty(STDERR_FILENO) ? report : nullptr };
 }
 
 void pm_messages_clear(void)

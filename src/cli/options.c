@@ -56,7 +56,7 @@ void pm_options_list(const struct pm_command *command, struct argp_option option
         options->group = 2;
         options += (command->takes & shared[i].needs) == shared[i].needs;
     }
-    *options = (struct argp_option){ 0 };
+    *options = (struct argp_option){};
 }
 
 static void *must(void *allocation)
@@ -92,7 +92,7 @@ static void add_setting(struct pm_arguments *arguments, struct pm_setting settin
 static void take_set(struct pm_arguments *arguments, const char *text, bool varied)
 {
     const char *end = strchrnul(text, '=');
-    const char *value = *end && !varied ? trimmed(arguments, end + 1, strlen(end + 1)) : NULL;
+    const char *value = *end && !varied ? trimmed(arguments, end + 1, strlen(end + 1)) : nullptr;
     for (const char *name = text; name <= end;) {
         size_t length = strcspn(name, ",=");
         if (length || !varied)
@@ -109,7 +109,7 @@ void pm_cli_announce(struct pm_arguments *arguments, const char *text)
 
 static void take_format(struct pm_arguments *arguments, const char *text, struct argp_state *state)
 {
-    static const char *const names[] = { "text", "json", "csv", NULL };
+    static const char *const names[] = { "text", "json", "csv", nullptr };
     static const struct pm_field field = { "--format", PM_FIELD_CHOICE, .choices = names };
     struct pm_error error;
     struct pm_value value;
@@ -223,7 +223,7 @@ void pm_options_parse(int argc, char **argv, struct pm_arguments *arguments)
     examples = command->examples;
     argv[0] = must(pm_arena_format(arguments->arena, "perfmodel %s", command->name));
     argp_err_exit_status = PM_BAD_INPUT;
-    argp_parse(&parser, argc, argv, 0, NULL, arguments);
+    argp_parse(&parser, argc, argv, 0, nullptr, arguments);
 }
 
 struct pm_list pm_option_list(const struct pm_arguments *arguments, const char *name)
@@ -231,12 +231,12 @@ struct pm_list pm_option_list(const struct pm_arguments *arguments, const char *
     for (size_t i = 0; i < own_count(arguments->command); i++)
         if (strcmp(arguments->command->options[i].name, name) == 0)
             return arguments->options[i];
-    return (struct pm_list){ 0 };
+    return (struct pm_list){};
 }
 
 struct pm_list pm_list_split(struct pm_arguments *arguments, struct pm_list list, bool paths)
 {
-    struct pm_list pieces = { 0 };
+    struct pm_list pieces = {};
     for (size_t i = 0; i < list.count; i++) {
         const char *separators = paths && access(list.items[i], F_OK) == 0 ? "" : ",";
         for (char *rest = must(pm_arena_format(arguments->arena, "%s", list.items[i])); rest;)
@@ -248,7 +248,7 @@ struct pm_list pm_list_split(struct pm_arguments *arguments, struct pm_list list
 const char *pm_option_text(const struct pm_arguments *arguments, const char *name)
 {
     struct pm_list list = pm_option_list(arguments, name);
-    return list.count ? list.items[list.count - 1] : NULL;
+    return list.count ? list.items[list.count - 1] : nullptr;
 }
 
 bool pm_option_value(const struct pm_arguments *arguments, const struct pm_field *field,
@@ -258,9 +258,9 @@ bool pm_option_value(const struct pm_arguments *arguments, const struct pm_field
                *text = given ? given : field->initial;
     struct pm_field named = *field;
     named.name = must(pm_arena_format(arguments->arena, "--%s", field->name));
-    *value = (struct pm_value){ 0 };
+    *value = (struct pm_value){};
     if (text && !pm_field_parse(&named, text, PM_NOWHERE, value, error))
         return false;
-    value->given = given != NULL;
+    value->given = given != nullptr;
     return true;
 }

@@ -7,13 +7,13 @@
 #include <string.h>
 
 static const struct pm_option options[] = {
-    { "sensitivity", NULL, "rank the machine's figures by what a change in each would gain" },
+    { "sensitivity", nullptr, "rank the machine's figures by what a change in each would gain" },
     { "factor", "F", "the change that --sensitivity tries, both ways (2)" },
     { "break-even", "NAME",
       "find how far this figure or parameter can move before the goal is missed; may be repeated" },
     { "within", "SHARE", "the goal is to stay within this share of the present rate (5%)" },
     { "goal", "TIME|RATE", "or the goal is this time or rate, such as 2s or 900GFLOP/s" },
-    { 0 },
+    {},
 };
 
 static bool read_goal(const struct pm_arguments *arguments, const struct pm_prediction *prediction,

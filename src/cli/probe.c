@@ -14,11 +14,11 @@ static const struct pm_field peak_field = { "peak", PM_FIELD_NUMBER, PM_UNIT_FLO
 
 static json_t *machine_text(const struct pm_machine *machine, struct pm_error *error)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     bool written = stream && pm_machine_write(machine, stream, error);
-    json_t *result = stream && fclose(stream) == 0 && written ? pm_json_text(text) : NULL;
+    json_t *result = stream && fclose(stream) == 0 && written ? pm_json_text(text) : nullptr;
     free(text);
     return result;
 }
@@ -93,11 +93,11 @@ static bool load_earlier(struct pm_arguments *arguments, const char *name, struc
 
 static bool run(struct pm_arguments *arguments, struct pm_error *error)
 {
-    struct pm_probe probe = { .quick = pm_option_text(arguments, "quick") != NULL };
-    struct pm_value peak = { 0 };
-    const char *host = NULL, *earlier = pm_option_text(arguments, "update");
+    struct pm_probe probe = { .quick = pm_option_text(arguments, "quick") != nullptr };
+    struct pm_value peak = {};
+    const char *host = nullptr, *earlier = pm_option_text(arguments, "update");
     if (!pm_option_value(arguments, &peak_field, &peak, error) ||
-        !pm_isa_choose(NULL, &probe.isa, error) || !pm_cli_check_outputs(arguments, error))
+        !pm_isa_choose(nullptr, &probe.isa, error) || !pm_cli_check_outputs(arguments, error))
         return false;
     if (earlier && (peak.number > 0 || arguments->plot || arguments->format == PM_FORMAT_CSV))
         return pm_fail(error, PM_NOWHERE,
@@ -122,15 +122,15 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 }
 
 static const struct pm_option options[] = {
-    { "quick", NULL, "take under 10 s instead of under 60 s, for rougher memory figures" },
-    { "host", NULL, "keep the result as the machine 'host', in place of the earlier one" },
+    { "quick", nullptr, "take under 10 s instead of under 60 s, for rougher memory figures" },
+    { "host", nullptr, "keep the result as the machine 'host', in place of the earlier one" },
     { "update", "MACHINE",
       "start from this earlier probe, or 'host', and measure only what changes on a guest: the "
       "clock, the last cache, memory, and the figures of several  cores" },
     { "peak", "RATE",
       "one core's peak in double precision, such as 70GFLOP/s, for a CPU whose vectors the probe "
       "cannot drive" },
-    { 0 },
+    {},
 };
 
 const struct pm_command pm_command_probe = {

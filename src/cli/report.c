@@ -11,10 +11,10 @@
 #include "report/sweep/stream.h"
 
 static const struct pm_option options[] = {
-    { "validate", NULL, "run the model on this computer too, at each point of --vary" },
+    { "validate", nullptr, "run the model on this computer too, at each point of --vary" },
     { "library", "LIB", "validate this BLAS library" },
     { "measured", "FILE", "validate against the times in this CSV file" },
-    { 0 },
+    {},
 };
 
 struct reporting {
@@ -58,7 +58,7 @@ static bool sweep(struct reporting *reporting)
     struct pm_sweep_output output = { .sample = &sample, .progress = arguments->progress };
     return !arguments->varied.count ||
            (pm_sweep_plan(&request, arguments->arena, &plan, reporting->error) &&
-            pm_sample_plan(&plan, NULL, arguments->arena, &sample, reporting->error) &&
+            pm_sample_plan(&plan, nullptr, arguments->arena, &sample, reporting->error) &&
             pm_sweep_write(&plan, &output, &reporting->sweep, reporting->error));
 }
 
@@ -84,7 +84,7 @@ static bool write_prediction(const struct reporting *reporting)
 {
     struct pm_page page = reporting->page;
     const json_t *document = reporting->prediction;
-    const char *placement = NULL;
+    const char *placement = nullptr;
     pm_page_answer(page, document);
     pm_page_phases(page, document);
     if (!pm_html_chart(page, document, "timeline",
@@ -111,14 +111,14 @@ static bool write_studies(const struct reporting *reporting)
         pm_page_heading(page, "What if");
     for (size_t i = 0; i < json_array_size(findings); i++)
         pm_page_paragraph(page, "%s", json_string_value(json_array_get(findings, i)));
-    if (!pm_html_chart(page, reporting->sweep, NULL, "The prediction at each point.",
+    if (!pm_html_chart(page, reporting->sweep, nullptr, "The prediction at each point.",
                        reporting->error))
         return false;
     if (!reporting->validation)
         return true;
     pm_page_heading(page, "Validation");
     pm_page_validation(page, reporting->validation);
-    return pm_html_chart(page, reporting->validation, NULL,
+    return pm_html_chart(page, reporting->validation, nullptr,
                          "The bars are the noise of the measurement.", reporting->error);
 }
 

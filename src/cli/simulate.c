@@ -9,7 +9,7 @@
 static bool read_options(const struct pm_arguments *arguments, struct pm_simulator_options *options,
                          struct pm_error *error)
 {
-    static const char *const frame_names[] = { "contiguous", "random", NULL };
+    static const char *const frame_names[] = { "contiguous", "random", nullptr };
     static const struct pm_field frames_field = { "frames", PM_FIELD_CHOICE, .choices = frame_names,
                                                   .initial = "contiguous" };
     static const struct pm_field seed_field = { "seed", PM_FIELD_INTEGER, .most = UINT32_MAX,
@@ -128,16 +128,17 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 }
 
 static const struct pm_option options[] = {
-    { "textbook", NULL, "LRU, write-back and write-allocate, with no inclusion and no prefetch" },
-    { "no-prefetch", NULL, "the machine's policies, with its prefetchers off" },
+    { "textbook", nullptr,
+      "LRU, write-back and write-allocate, with no inclusion and no prefetch" },
+    { "no-prefetch", nullptr, "the machine's policies, with its prefetchers off" },
     { "frames", "HOW", "where pages lie in physical memory: contiguous (the default) or random" },
     { "seed", "N", "for random frames and random replacement (0)" },
-    { "classify", NULL, "split misses into compulsory, capacity and conflict" },
-    { "curve", NULL, "find the miss ratio of every cache size; --plot draws it" },
+    { "classify", nullptr, "split misses into compulsory, capacity and conflict" },
+    { "curve", nullptr, "find the miss ratio of every cache size; --plot draws it" },
     { "trace-format", "NAME", "din, xdin or lackey; by default the first record decides" },
     { "write-trace", "FILE", "write the accesses as extended din instead of simulating them" },
     { "memory-trace", "FILE", "write what reaches memory as extended din" },
-    { 0 },
+    {},
 };
 
 const struct pm_command pm_command_simulate = {

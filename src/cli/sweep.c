@@ -14,12 +14,12 @@ static const struct pm_option options[] = {
     { "tie", "NAME=FORMULA", "set NAME from the other figures at each point" },
     { "cost", "FORMULA", "a price, area or power for each point; gives the Pareto front" },
     { "where", "FORMULA", "a constraint, such as 'cost <= 300'; may be repeated" },
-    { "pareto", NULL, "write the rows of the Pareto front alone" },
+    { "pareto", nullptr, "write the rows of the Pareto front alone" },
     { "columns", "NAMES", "show these too, such as kc,mc or traffic.memory.bytes" },
     { "shard", "I/N", "do part I of N, counted from 1; cat joins the parts' CSV to the whole" },
-    { "simulate", NULL, "run the cache simulator at each point, as is always done for a trace" },
-    { "textbook", NULL, "simulate with the plain rules" },
-    { 0 },
+    { "simulate", nullptr, "run the cache simulator at each point, as is always done for a trace" },
+    { "textbook", nullptr, "simulate with the plain rules" },
+    {},
 };
 
 static bool load(struct pm_arguments *arguments, struct pm_sweep_request *request,
@@ -45,7 +45,7 @@ static bool load(struct pm_arguments *arguments, struct pm_sweep_request *reques
 
 static bool read_shard(const char *text, struct pm_sweep_request *request, struct pm_error *error)
 {
-    char *end = NULL;
+    char *end = nullptr;
     uint64_t shard = strtoull(text ? text : "1/1", &end, 10);
     request->shards = *end == '/' ? strtoull(end + 1, &end, 10) : 0;
     request->shard = shard - 1;
@@ -83,7 +83,7 @@ static bool simulate(struct pm_arguments *arguments, const struct pm_sweep *swee
                      const struct pm_sample *sample, struct pm_error *error)
 {
     struct pm_simulator_options rules = { .textbook = pm_option_text(arguments, "textbook") };
-    json_t *document = NULL;
+    json_t *document = nullptr;
     if (!pm_json_geometries(sweep, rules, sample, arguments->progress, &document, error))
         return false;
     json_t *chart = json_copy(document);
@@ -92,7 +92,7 @@ static bool simulate(struct pm_arguments *arguments, const struct pm_sweep *swee
     bool drawn = pm_cli_plot(arguments, chart, error);
     json_decref(chart);
     json_object_del(document, "misses_label");
-    arguments->plot = NULL;
+    arguments->plot = nullptr;
     arguments->headless = sweep->request.shard > 0;
     if (drawn)
         return pm_cli_emit(arguments, document,
@@ -106,14 +106,14 @@ static bool predict(struct pm_arguments *arguments, const struct pm_sweep *sweep
                     const struct pm_sample *sample, struct pm_error *error)
 {
     struct pm_output file;
-    json_t *summary = NULL;
+    json_t *summary = nullptr;
     if (!pm_output_open(&file, arguments->output, error))
         return false;
     struct pm_sweep_output output = { file.stream, arguments->format,
                                       pm_option_text(arguments, "pareto"), sample,
                                       arguments->progress };
     if (isatty(fileno(file.stream)) && !output.front_only)
-        output.progress.report = NULL; /* the rows show it */
+        output.progress.report = nullptr; /* the rows show it */
     bool done = pm_sweep_write(sweep, &output, &summary, error);
     pm_messages_clear();
     done = pm_output_close(
@@ -148,7 +148,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
          !pm_sample_plan(&sweep, arguments->chart, arguments->arena, &sample, error)))
         return false;
     return (request.simulated ? simulate : predict)(arguments, &sweep,
-                                                    arguments->plot ? &sample : NULL, error);
+                                                    arguments->plot ? &sample : nullptr, error);
 }
 
 const struct pm_command pm_command_sweep = {

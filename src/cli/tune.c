@@ -8,7 +8,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
 {
     struct pm_scenario scenario;
     struct pm_tuning tuning;
-    const char **operands = arguments->operands.items, *code = NULL;
+    const char **operands = arguments->operands.items, *code = nullptr;
     if (!pm_cli_load(arguments, operands[0], operands[1], false, &scenario, error))
         return false;
     const struct pm_kind *kind = scenario.workload.kind;
@@ -22,7 +22,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
     if (wants_c && code &&
         !pm_output_write(arguments->output, (struct pm_text){ code, strlen(code) }, error))
         return false;
-    arguments->output = wants_c ? NULL : arguments->output;
+    arguments->output = wants_c ? nullptr : arguments->output;
     return pm_cli_emit(arguments, pm_json_tuning(&scenario.node, &tuning, code),
                        (struct pm_view){ .text = pm_tuning_print }, error);
 }

@@ -17,7 +17,7 @@ static const struct pm_field time_field = { "time", PM_FIELD_NUMBER, PM_UNIT_DUR
 static bool check_exclusive(const struct pm_arguments *arguments, struct pm_error *error)
 {
     static const char *const names[] = { "library", "kernel", "measured" };
-    const char *first = NULL;
+    const char *first = nullptr;
     for (size_t i = 0; i < PM_COUNT(names); i++) {
         if (!pm_option_text(arguments, names[i]))
             continue;
@@ -37,7 +37,7 @@ static bool check_exclusive(const struct pm_arguments *arguments, struct pm_erro
 static bool read_options(const struct pm_arguments *arguments, struct pm_validation *validation,
                          struct pm_error *error)
 {
-    struct pm_value tolerance = { 0 }, efficiency = { 0 }, time = { 0 };
+    struct pm_value tolerance = {}, efficiency = {}, time = {};
     if (!check_exclusive(arguments, error) ||
         !pm_option_value(arguments, &tolerance_field, &tolerance, error) ||
         !pm_option_value(arguments, &efficiency_field, &efficiency, error) ||
@@ -58,7 +58,7 @@ static bool read_options(const struct pm_arguments *arguments, struct pm_validat
         .tolerance = exact ? 1e-12 : tolerance.number,
         .min_efficiency = efficiency.number,
         .case_seconds = time.number,
-        .reclock = pm_option_text(arguments, "reclock") != NULL,
+        .reclock = pm_option_text(arguments, "reclock") != nullptr,
         .progress = arguments->progress,
     };
     return true;
@@ -104,7 +104,7 @@ static bool run(struct pm_arguments *arguments, struct pm_error *error)
                *measured = pm_option_text(arguments, "measured");
     if (driver)
         return emit_driver(arguments, &scenario, &grid, driver, error);
-    json_t *document = NULL;
+    json_t *document = nullptr;
     if (!pm_cli_check_outputs(arguments, error) ||
         !(measured ? pm_validate_measured(&scenario, measured, &validation, &document, error)
                    : pm_validate_grid(&scenario, &grid, &validation, &document, error)))
@@ -124,10 +124,10 @@ static const struct pm_option options[] = {
     { "tolerance", "F", "fail if an error is above this, such as 0.1 or 10%" },
     { "min-efficiency", "F", "fail if a case reaches less than this share of its ceiling" },
     { "time", "DURATION", "time to spend on each case, such as 50ms (by default 0.1 to 1.5 s)" },
-    { "reclock", NULL, "predict at the clock that runs beside each case, and not the file's" },
+    { "reclock", nullptr, "predict at the clock that runs beside each case, and not the file's" },
     { "cc", "COMPILER", "compile a loop nest with this compiler" },
     { "cflags", "FLAGS", "compile a loop nest with these flags" },
-    { 0 },
+    {},
 };
 
 const struct pm_command pm_command_validate = {

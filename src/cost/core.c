@@ -54,7 +54,7 @@ static double access_seconds(const struct pm_team *team, const struct pm_demand 
 struct pm_core_time pm_core_time_of(const struct pm_team *team, const struct pm_demand *demand)
 {
     const struct pm_core *core = &team->machine->core;
-    struct pm_core_time time = { 0 };
+    struct pm_core_time time = {};
     double cycle_s = team->cycle_s, siblings = team->threads_per_core;
     double pipes = pipe_cycles(&team->machine->vector, demand, &time.instructions);
     time.instructions += demand->copies + demand->loads - demand->folded_loads + demand->stores;

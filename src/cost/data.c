@@ -173,7 +173,7 @@ struct pm_data_time pm_data_time_of(const struct pm_team *team, const struct pm_
     const struct pm_machine *machine = team->machine;
     unsigned first = pm_first_level(machine), memory = machine->cache_count;
     struct walk walk = walk_of(team, demand);
-    struct pm_term shared = { 0 };
+    struct pm_term shared = {};
     pm_reads_add(&walk, core);
     if (demand->foreign_bytes > 0)
         read_foreign(&walk, &shared);

@@ -1,5 +1,5 @@
 /* What one phase asks of the machine. Counts are those of ONE thread, the busiest; the others of
- * the team are taken to do the like at the same time. Start from `{ 0 }` and fill in what applies.
+ * the team are taken to do the like at the same time. Start from `{}` and fill in what applies.
  * All that one demand holds may overlap, so give each phase that runs by itself its own. */
 #pragma once
 

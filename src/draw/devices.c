@@ -50,7 +50,7 @@ static void merge_cores(struct device *device, const json_t *cores)
 static struct device gather(const json_t *document, const char *name)
 {
     const json_t *threads = json_object_get(document, "thread_loads");
-    const json_t *cores = json_object_get(document, "core_loads"), *load = NULL;
+    const json_t *cores = json_object_get(document, "core_loads"), *load = nullptr;
     struct device device = { .name = name, .shortest_seconds = INFINITY };
     size_t index = 0;
     json_array_foreach (cores, index, load)
@@ -106,7 +106,7 @@ static void add_bars(struct pm_markup *markup, const struct device *device, doub
     for (int i = 0; i < count; i++) {
         const struct bar *bar = &device->bars[i];
         if (i > 0 && bar->core != bar[-1].core)
-            pm_block(markup, gap, 1, NULL);
+            pm_block(markup, gap, 1, nullptr);
         const char *colour = i % 2 && count > groups ? "#3d94c6" : PM_ACCENT;
         add_column(markup, room * (i + 1) / count - room * i / count, bar->busy_seconds / seconds,
                    bar->core == busiest ? PM_ALARM : colour);
@@ -157,14 +157,14 @@ static Agnode_t *add_device(Agraph_t *graph, const json_t *document, const struc
 void pm_figure_devices(Agraph_t *graph, const json_t *document)
 {
     struct device host = gather(document, "host"), card = gather(document, "coprocessor");
-    Agnode_t *above = host.bar_count ? add_device(graph, document, &host, &card, "Host") : NULL;
+    Agnode_t *above = host.bar_count ? add_device(graph, document, &host, &card, "Host") : nullptr;
     Agnode_t *below =
-        card.bar_count ? add_device(graph, document, &card, &host, "Coprocessor") : NULL;
+        card.bar_count ? add_device(graph, document, &card, &host, "Coprocessor") : nullptr;
     if (!above || !below)
         return;
     struct pm_figure_link link = { .share = 0 };
     size_t index = 0;
-    json_t *phase = NULL;
+    json_t *phase = nullptr;
     json_array_foreach (json_object_get(document, "phases"), index, phase)
         if (strcmp(TEXT(phase, "name"), "transfer") == 0)
             link.share = NUMBER(phase, "busy_seconds") / NUMBER(document, "seconds");

@@ -9,7 +9,7 @@
 
 static bool find_helper(struct pm_arena *arena, const char **path, struct pm_error *error)
 {
-    char *self = realpath("/proc/self/exe", NULL);
+    char *self = realpath("/proc/self/exe", nullptr);
     if (!self)
         return pm_fail(error, PM_NOWHERE, "cannot find perfmodel-draw, since /proc/self/exe: %s",
                        strerror(errno));
@@ -25,7 +25,7 @@ static bool find_helper(struct pm_arena *arena, const char **path, struct pm_err
 bool pm_draw(const json_t *document, const char *format, struct pm_arena *arena,
              struct pm_text *picture, struct pm_error *error)
 {
-    const char *argv[] = { NULL, format, NULL };
+    const char *argv[] = { nullptr, format, nullptr };
     char *input = json_dumps(document, JSON_COMPACT);
     if (!input || !pm_arena_adopt(arena, input, free))
         return pm_fail_memory(error);

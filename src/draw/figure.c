@@ -15,12 +15,12 @@ bool pm_is_bottleneck(const json_t *document, const char *name)
 
 void pm_figure_stack(Agraph_t *graph, Agnode_t *above, Agnode_t *below)
 {
-    pm_set(agedge(graph, above, below, NULL, true), "style", "invis");
+    pm_set(agedge(graph, above, below, nullptr, true), "style", "invis");
 }
 
 void pm_figure_link(Agraph_t *graph, Agnode_t *above, Agnode_t *below, struct pm_figure_link link)
 {
-    Agedge_t *edge = agedge(graph, above, below, NULL, true);
+    Agedge_t *edge = agedge(graph, above, below, nullptr, true);
     char width[16];
     snprintf(width, sizeof width, "%.1f", 1.2 + pm_length(link.share, 30) / 10.0);
     pm_set(edge, "penwidth", width);
@@ -69,7 +69,7 @@ static Agraph_t *open_graph(void)
         { AGEDGE, "labeldistance", "15.6" },
         { AGEDGE, "labelangle", "-83.4" },
     };
-    Agraph_t *graph = agopen("placement", Agdirected, NULL);
+    Agraph_t *graph = agopen("placement", Agdirected, nullptr);
     for (size_t i = 0; i < PM_COUNT(defaults); i++)
         agattr(graph, defaults[i].kind, (char *)defaults[i].name, (char *)defaults[i].value);
     return graph;
@@ -82,16 +82,18 @@ static void describe_settings(char *text, size_t size, const json_t *document)
         " precision layout transa transb trans side uplo diag alpha "
         "beta lda ldb ldc pack_a pack_b jc_threads ic_threads "
         "jr_threads affinity cache numa trace_format offload_mode bytes_in bytes_out ";
-    const char *key = NULL;
-    json_t *value = NULL;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach (json_object_get(document, "parameters"), key, value) {
         struct pm_label label, word;
         snprintf(word.text, sizeof word.text, " %.60s ", key);
         const char *shown = pm_scalar_text(value, &label);
+        if (strstr(left_out, word.text) || !*shown || strcmp(shown, "none") == 0 ||
+            strcmp(shown, "no") == 0)
+            continue;
         size_t length = strlen(text);
-        if (!strstr(left_out, word.text) && *shown && strcmp(shown, "none") != 0 &&
-            strcmp(shown, "no") != 0 && length + strlen(key) + strlen(shown) + 3 < size)
-            snprintf(text + length, size - length, "%s=%s  ", key, shown);
+        if ((size_t)snprintf(text + length, size - length, "%s=%s  ", key, shown) >= size - length)
+            text[length] = '\0';
     }
 }
 
@@ -133,7 +135,7 @@ static void add_title(Agraph_t *graph, const json_t *document)
         pm_row_close(&markup);
     }
     pm_row_open(&markup);
-    pm_block(&markup, 1, 4, NULL);
+    pm_block(&markup, 1, 4, nullptr);
     pm_row_close(&markup);
     pm_markup_close(&markup, graph);
 }
@@ -156,7 +158,7 @@ static Agnode_t *add_phases(Agraph_t *graph, const json_t *document, bool alarm)
     pm_heading(&markup, SIDE_WIDTH, "Time", pm_shown(document, "seconds", PM_UNIT_DURATION).text,
                alarm ? "bottleneck" : "", alarm);
     size_t index = 0;
-    const json_t *phase = NULL;
+    const json_t *phase = nullptr;
     json_array_foreach (json_object_get(document, "phases"), index, phase) {
         double share = NUMBER(phase, "seconds") / NUMBER(document, "seconds");
         if (share >= 0.0005)
@@ -170,9 +172,9 @@ static Agnode_t *add_phases(Agraph_t *graph, const json_t *document, bool alarm)
 /* The figures that this kind of workload adds, if any. Returns the lowest box. */
 static Agnode_t *add_facts(Agraph_t *graph, const json_t *document, Agnode_t *above)
 {
-    struct pm_markup markup = { 0 };
-    const char *key = NULL;
-    json_t *label = NULL;
+    struct pm_markup markup = {};
+    const char *key = nullptr;
+    json_t *label = nullptr;
     int rows = 0;
     json_object_foreach (json_object_get(document, "labels"), key, label) {
         if (!(NUMBER(document, key) > 0) || !json_is_string(label) || rows == MOST_FACTS)

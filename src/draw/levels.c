@@ -46,7 +46,7 @@ static const char *colour_of(const json_t *document, const json_t *piece)
 
 static json_t *pieces_in(const json_t *document, const json_t *level)
 {
-    json_t *pieces = json_array(), *piece = NULL;
+    json_t *pieces = json_array(), *piece = nullptr;
     size_t index = 0;
     json_array_foreach (json_object_get(document, "placement"), index, piece)
         if (strcmp(TEXT(piece, "level"), TEXT(level, "name")) == 0)
@@ -75,7 +75,7 @@ static void add_fill(struct pm_markup *markup, const json_t *document, const jso
         length = length < left ? length : left;
         int gap = length > 2 && length < left;
         pm_block(markup, length - gap, 14, colour_of(document, piece));
-        pm_block(markup, gap, 14, NULL);
+        pm_block(markup, gap, 14, nullptr);
         left -= length;
     }
     pm_block(markup, left, 14, PM_TRACK);
@@ -188,9 +188,9 @@ static struct pm_figure_link link_above(const json_t *document, const json_t *le
 bool pm_figure_levels(Agraph_t *graph, const json_t *document)
 {
     bool marked = core_is_bottleneck(document);
-    Agnode_t *above = NULL;
+    Agnode_t *above = nullptr;
     size_t index = 0;
-    const json_t *level = NULL;
+    const json_t *level = nullptr;
     json_array_foreach (json_object_get(document, "levels"), index, level) {
         if (strcmp(TEXT(level, "kind"), "tlb") == 0)
             break;
@@ -198,7 +198,7 @@ bool pm_figure_levels(Agraph_t *graph, const json_t *document)
         if (above) {
             struct pm_figure_link link = link_above(document, level, index);
             pm_figure_link(graph, above, node, link);
-            marked |= link.alarm != NULL;
+            marked |= link.alarm != nullptr;
         }
         above = node;
     }
@@ -209,7 +209,7 @@ void pm_figure_tlbs(Agraph_t *graph, const json_t *document, Agnode_t *above, in
 {
     bool alarm = pm_is_bottleneck(document, "TLB misses");
     size_t index = 0;
-    const json_t *level = NULL;
+    const json_t *level = nullptr;
     json_array_foreach (json_object_get(document, "levels"), index, level) {
         if (strcmp(TEXT(level, "kind"), "tlb") != 0)
             continue;

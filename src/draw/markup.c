@@ -97,7 +97,7 @@ void pm_block(struct pm_markup *markup, int width, int height, const char *colou
 void pm_swatch(struct pm_markup *markup, const char *colour)
 {
     pm_block(markup, 11, 11, colour);
-    pm_block(markup, 7, 1, NULL);
+    pm_block(markup, 7, 1, nullptr);
 }
 
 int pm_length(double share, int length)

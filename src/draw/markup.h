@@ -41,7 +41,7 @@ struct pm_style {
 void pm_cell(struct pm_markup *markup, struct pm_style style, const char *format, ...)
     PM_PRINTF(3, 4);
 
-/* A plain rectangle; nothing if it has no area. A NULL colour leaves a gap. */
+/* A plain rectangle; nothing if it has no area. A nullptr colour leaves a gap. */
 void pm_block(struct pm_markup *markup, int width, int height, const char *colour);
 
 /* A rectangle in a cell of its own, which may be taller. */

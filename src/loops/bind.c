@@ -56,7 +56,7 @@ static const struct pm_expr *bind(struct binder *binder, const struct pm_expr *e
                                   bool conditional)
 {
     if (!expr)
-        return NULL;
+        return nullptr;
     struct pm_expr *copy = pm_clone(binder->builder, expr, 1, sizeof *expr);
     bool branches = expr->operation == PM_OP_SELECT || expr->operation == PM_OP_AND ||
                     expr->operation == PM_OP_OR;
@@ -74,7 +74,7 @@ static const struct pm_expr *bind(struct binder *binder, const struct pm_expr *e
 static size_t count_elements(const struct pm_expr *expr)
 {
     if (!expr || expr->operation == PM_OP_ELEMENT)
-        return expr != NULL;
+        return expr != nullptr;
     size_t count = 0;
     for (unsigned i = 0; i < expr->count; i++)
         count += count_elements(expr->operands[i]);
@@ -103,7 +103,7 @@ void pm_nest_bind(struct pm_builder *builder)
         for (unsigned j = 0; j < variable->rank; j++)
             variable->declared[j] = bind(&binder, variable->declared[j], false);
     }
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr)) {
         struct pm_statement *statement = &item->statement;
         size_t count = count_elements(item->condition) + count_elements(statement->value) +
                        count_elements(statement->target);

@@ -19,8 +19,8 @@ static bool has_value(const struct pm_workload *workload, unsigned field)
 /* Refuses if any of the `needed` sizes has no value, and names them all. */
 static void require_values(struct pm_builder *builder, uint32_t needed)
 {
-    const struct pm_symbol *first = NULL;
-    const char *names = NULL, *advice = "";
+    const struct pm_symbol *first = nullptr;
+    const char *names = nullptr, *advice = "";
     for (size_t i = 0; i < builder->nest->symbol_count; i++) {
         const struct pm_symbol *symbol = &builder->nest->symbols[i];
         if (symbol->known || !(needed >> i & 1))
@@ -64,7 +64,7 @@ static int64_t fix(struct pm_builder *builder, const struct pm_expr *size)
 
 static void set_steps(struct pm_builder *builder)
 {
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr)) {
         struct pm_loop *loop = &item->loop;
         if (item->kind != PM_ITEM_LOOP)
             continue;
@@ -89,12 +89,12 @@ static void set_conditions(struct pm_builder *builder)
     uint32_t unknown = 0;
     for (size_t i = 0; i < nest->symbol_count; i++)
         unknown |= nest->symbols[i].known ? 0 : 1U << i;
-    for (struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr)) {
         struct pm_sharing *openmp = &item->loop.openmp;
         if (!openmp->condition)
             continue;
         if (pm_expr_has_indices(openmp->condition))
-            openmp->condition = nest->transform_count ? NULL : openmp->condition;
+            openmp->condition = nest->transform_count ? nullptr : openmp->condition;
         else if (!(pm_expr_symbols(openmp->condition) & unknown))
             openmp->off = pm_expr_size(builder, openmp->condition) == 0;
     }
@@ -120,7 +120,7 @@ static void transform(struct pm_builder *builder, const struct pm_workload *work
             if (request.symbols[j])
                 request.numbers[j] = argument_value(builder, workload, request.symbols[j]);
         pm_transform_apply(builder, &request);
-        builder->doing = NULL;
+        builder->doing = nullptr;
     }
     for (size_t i = 0; i < nest->symbol_count && nest->transform_count; i++)
         nest->symbols[i].fixed |=
@@ -133,7 +133,7 @@ static void set_schedules(struct pm_builder *builder, const struct pm_workload *
 {
     unsigned field = first_option + PM_OPTION_SCHEDULE, choice = pm_choice(workload, field);
     int64_t chunk = pm_integer(workload, first_option + PM_OPTION_CHUNK);
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr)) {
         struct pm_sharing *openmp = &item->loop.openmp;
         if (!openmp->parallel || (!choice && !chunk))
             continue;
@@ -160,7 +160,7 @@ static void build(struct pm_builder *builder, void *context)
     nest->symbols = pm_clone(builder, nest->symbols, nest->symbol_count, sizeof *nest->symbols);
     nest->variables =
         pm_clone(builder, nest->variables, nest->variable_count, sizeof *nest->variables);
-    nest->body = pm_items_copy(builder, nest->body, NULL, (struct pm_substitution){ 0 }, true);
+    nest->body = pm_items_copy(builder, nest->body, nullptr, (struct pm_substitution){}, true);
     nest->reassociate = pm_choice(workload, program->first_option + PM_OPTION_REASSOCIATE);
     nest->transform_count = workload->transform_count;
     nest->transforms =

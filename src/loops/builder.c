@@ -3,6 +3,7 @@
 #include "loops/analysis/solver.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -82,13 +83,13 @@ static int64_t exact(struct pm_builder *builder, bool overflowed, int64_t result
 int64_t pm_exact_sum(struct pm_builder *builder, int64_t a, int64_t b)
 {
     int64_t sum;
-    bool overflowed = __builtin_add_overflow(a, b, &sum);
+    bool overflowed = ckd_add(&sum, a, b);
     return exact(builder, overflowed, sum);
 }
 
 int64_t pm_exact_product(struct pm_builder *builder, int64_t a, int64_t b)
 {
     int64_t product;
-    bool overflowed = __builtin_mul_overflow(a, b, &product);
+    bool overflowed = ckd_mul(&product, a, b);
     return exact(builder, overflowed, product);
 }

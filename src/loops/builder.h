@@ -10,7 +10,7 @@ struct pm_builder {
     struct pm_arena *arena;
     struct pm_error *error;
     struct pm_nest *nest;
-    const char *doing;        /* if not NULL, it starts every message */
+    const char *doing;        /* if not nullptr, it starts every message */
     struct pm_solver *solver; /* made on first use */
     jmp_buf failed;
 };
@@ -19,11 +19,11 @@ bool pm_builder_run(struct pm_builder *builder, void (*job)(struct pm_builder *,
                     void *context);
 
 /* The input is wrong, or outside the subset. */
-_Noreturn void pm_refuse(struct pm_builder *builder, struct pm_place where, const char *format, ...)
-    PM_PRINTF(3, 4);
+[[noreturn]] void pm_refuse(struct pm_builder *builder, struct pm_place where, const char *format,
+                            ...) PM_PRINTF(3, 4);
 
 /* Jumps back; the error is filled in already. */
-_Noreturn void pm_builder_fail(struct pm_builder *builder);
+[[noreturn]] void pm_builder_fail(struct pm_builder *builder);
 
 static inline void pm_builder_require(struct pm_builder *builder, bool succeeded)
 {
@@ -31,15 +31,14 @@ static inline void pm_builder_require(struct pm_builder *builder, bool succeeded
         pm_builder_fail(builder);
 }
 
-/* As the arena's functions, but never NULL. */
-__attribute__((returns_nonnull)) void *pm_new(struct pm_builder *builder, size_t count,
-                                              size_t size);
-__attribute__((returns_nonnull)) void *pm_grow(struct pm_builder *builder, void *items,
-                                               size_t count, size_t size);
-__attribute__((returns_nonnull)) void *pm_clone(struct pm_builder *builder, const void *items,
-                                                size_t count, size_t size);
-__attribute__((returns_nonnull)) char *pm_format(struct pm_builder *builder, const char *format,
-                                                 ...) PM_PRINTF(2, 3);
+/* As the arena's functions, but never nullptr. */
+[[gnu::returns_nonnull]] void *pm_new(struct pm_builder *builder, size_t count, size_t size);
+[[gnu::returns_nonnull]] void *pm_grow(struct pm_builder *builder, void *items, size_t count,
+                                       size_t size);
+[[gnu::returns_nonnull]] void *pm_clone(struct pm_builder *builder, const void *items, size_t count,
+                                        size_t size);
+[[gnu::returns_nonnull]] char *pm_format(struct pm_builder *builder, const char *format, ...)
+    PM_PRINTF(2, 3);
 
 /* These refuse a result beyond 2^62. */
 int64_t pm_exact_sum(struct pm_builder *builder, int64_t a, int64_t b);

@@ -10,7 +10,7 @@ struct pm_operator {
     unsigned count, precedence;
 };
 
-/* `text` is NULL for what is no operator. */
+/* `text` is nullptr for what is no operator. */
 struct pm_operator pm_operator_of(enum pm_operation operation);
 
 /* A copy of `expr`, with `is_static` and `size` set from its operands. */
@@ -21,8 +21,8 @@ const struct pm_expr *pm_expr_term(struct pm_builder *builder, struct pm_term te
                                    enum pm_type type);
 const struct pm_expr *pm_expr_index(struct pm_builder *builder, const struct pm_loop *loop);
 
-/* `right` is NULL for a unary operation. Static integers are simplified: affine parts are folded,
- * and sums and multiples move inside min, max and floor. */
+/* `right` is nullptr for a unary operation. Static integers are simplified: affine parts are
+ * folded, and sums and multiples move inside min, max and floor. */
 const struct pm_expr *pm_expr_apply(struct pm_builder *builder, enum pm_operation operation,
                                     const struct pm_expr *left, const struct pm_expr *right);
 
@@ -43,7 +43,7 @@ const struct pm_expr *pm_expr_substitute(struct pm_builder *builder, const struc
 bool pm_expr_is_constant(const struct pm_expr *expr, int64_t *value);
 bool pm_expr_equal(const struct pm_expr *a, const struct pm_expr *b);
 
-/* Does the index `id` occur in it? The variable? `expr` may be NULL. */
+/* Does the index `id` occur in it? The variable? `expr` may be nullptr. */
 bool pm_expr_has_index(const struct pm_expr *expr, unsigned id);
 bool pm_expr_has_variable(const struct pm_expr *expr, unsigned variable);
 

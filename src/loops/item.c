@@ -45,8 +45,8 @@ void pm_nest_link(struct pm_builder *builder)
 {
     unsigned order = 0;
     pm_solver_forget(builder);
-    link_list(builder, &builder->nest->body, NULL, false, &order);
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL))
+    link_list(builder, &builder->nest->body, nullptr, false, &order);
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP && !item->loop.label)
             item->loop.label = new_label(builder, item->loop.index);
 }
@@ -55,7 +55,7 @@ struct pm_item *pm_items_copy(struct pm_builder *builder, const struct pm_item *
                               const struct pm_item *end, struct pm_substitution substitution,
                               bool labelled)
 {
-    struct pm_item *list = NULL, **link = &list;
+    struct pm_item *list = nullptr, **link = &list;
     for (const struct pm_item *item = first; item && item != end; item = item->next) {
         struct pm_item *copy = *link = pm_clone(builder, item, 1, sizeof *item);
         const struct pm_expr **exprs[] = { &copy->loop.first, &copy->loop.last, &copy->condition,
@@ -64,10 +64,10 @@ struct pm_item *pm_items_copy(struct pm_builder *builder, const struct pm_item *
             *exprs[i] = pm_expr_substitute(builder, *exprs[i], substitution);
         for (int i = 0; item->kind == PM_ITEM_SWAP && substitution.variables && i < 2; i++)
             copy->swapped[i] = substitution.variables[item->swapped[i]];
-        copy->body = pm_items_copy(builder, item->body, NULL, substitution, labelled);
-        copy->otherwise = pm_items_copy(builder, item->otherwise, NULL, substitution, labelled);
-        copy->loop.label = labelled ? item->loop.label : NULL;
-        copy->next = NULL;
+        copy->body = pm_items_copy(builder, item->body, nullptr, substitution, labelled);
+        copy->otherwise = pm_items_copy(builder, item->otherwise, nullptr, substitution, labelled);
+        copy->loop.label = labelled ? item->loop.label : nullptr;
+        copy->next = nullptr;
         link = &copy->next;
     }
     return list;
@@ -78,8 +78,8 @@ struct pm_item *pm_item_around(struct pm_builder *builder, const struct pm_item 
 {
     struct pm_item *copy = pm_clone(builder, item, 1, sizeof *item);
     copy->body = body;
-    copy->next = copy->otherwise = NULL;
-    copy->loop.label = NULL;
+    copy->next = copy->otherwise = nullptr;
+    copy->loop.label = nullptr;
     return copy;
 }
 
@@ -127,7 +127,7 @@ struct pm_item *pm_item_loop_at(const struct pm_item *item, unsigned depth)
 struct pm_item *pm_item_only_loop(const struct pm_item *loop)
 {
     struct pm_item *body = loop->body;
-    return body && body->kind == PM_ITEM_LOOP && !body->next ? body : NULL;
+    return body && body->kind == PM_ITEM_LOOP && !body->next ? body : nullptr;
 }
 
 bool pm_item_writes(const struct pm_item *root, unsigned variable)

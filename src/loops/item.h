@@ -30,10 +30,11 @@ struct pm_item **pm_item_link(struct pm_nest *nest, const struct pm_item *item);
 
 bool pm_item_within(const struct pm_item *item, const struct pm_item *outer);
 
-/* The loop at `depth` around `item`, or `item` itself if it is that loop; NULL if there is none. */
+/* The loop at `depth` around `item`, or `item` itself if it is that loop; nullptr if there is none.
+ */
 struct pm_item *pm_item_loop_at(const struct pm_item *item, unsigned depth);
 
-/* The loop that is the whole body of `loop`, or NULL. */
+/* The loop that is the whole body of `loop`, or nullptr. */
 struct pm_item *pm_item_only_loop(const struct pm_item *loop);
 
 /* Does `root`, or anything in it, write the variable? */

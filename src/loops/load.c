@@ -17,7 +17,7 @@ struct loading {
     const char *function;
 };
 
-static const char *const schedules[] = { "source", "static", "dynamic", "guided", "auto", NULL };
+static const char *const schedules[] = { "source", "static", "dynamic", "guided", "auto", nullptr };
 
 static const struct pm_field options[PM_PROGRAM_OPTIONS] = {
     [PM_OPTION_REASSOCIATE] = { "reassociate", PM_FIELD_CHOICE, .choices = pm_no_yes,
@@ -43,13 +43,13 @@ static struct pm_field *find_field(const struct loading *loading, unsigned first
     for (unsigned i = first; i < loading->field_count; i++)
         if (strcmp(loading->fields[i].name, name) == 0)
             return &loading->fields[i];
-    return NULL;
+    return nullptr;
 }
 
 static struct pm_macro macro_of(struct pm_builder *builder, const struct pm_setting *setting)
 {
     if (!setting->value)
-        return (struct pm_macro){ setting->name, setting->varied ? NULL : "1", setting->varied };
+        return (struct pm_macro){ setting->name, setting->varied ? nullptr : "1", setting->varied };
     struct pm_field field = { setting->name, PM_FIELD_INTEGER, .least = -0x1p53, .most = 0x1p53 };
     struct pm_value value;
     struct pm_error ignored;
@@ -98,7 +98,7 @@ static bool hide_sizes(const struct pm_nest *nest, struct pm_macros macros)
     for (size_t i = 0; lacks && i < nest->symbol_count; i++)
         for (size_t j = 0; j < macros.count; j++)
             if (macros.items[j].value && strcmp(macros.items[j].name, nest->symbols[i].name) == 0) {
-                macros.items[j].value = NULL;
+                macros.items[j].value = nullptr;
                 hidden = true;
             }
     return hidden;
@@ -113,7 +113,7 @@ static unsigned add_symbol(struct pm_builder *builder, struct loading *loading,
         return (unsigned)(same - loading->fields);
     if (loading->field_count == PM_MAX_PARAMETERS)
         pm_refuse(builder, symbol->where, "'%s' is one size too many", symbol->name);
-    const char *initial = symbol->known ? pm_format(builder, "%" PRId64, symbol->value) : NULL;
+    const char *initial = symbol->known ? pm_format(builder, "%" PRId64, symbol->value) : nullptr;
     for (size_t i = 0; i < loading->source->setting_count && !initial; i++)
         if (strcmp(loading->source->settings[i].name, symbol->name) == 0)
             initial = loading->source->settings[i].value; /* a shipped file's is not `given` */

@@ -17,7 +17,7 @@ struct measurer {
 static struct range range_of_affine(const struct measurer *measurer, const struct pm_item *item,
                                     const struct pm_polynomial *polynomial)
 {
-    double weights[PM_MAX_DEPTH] = { 0 }, constant = (double)polynomial->constant;
+    double weights[PM_MAX_DEPTH] = {}, constant = (double)polynomial->constant;
     for (size_t i = 0; i < polynomial->count; i++) {
         const struct pm_term *term = &polynomial->terms[i];
         *(term->index ? &weights[pm_index_depth(item, term->index)] : &constant) +=
@@ -131,7 +131,7 @@ void pm_nest_measure(struct pm_builder *builder)
     struct measurer measurer = { .builder = builder };
     for (size_t i = 0; i < nest->variable_count; i++)
         declare_extents(builder, &nest->variables[i]);
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr)) {
         if (item->kind == PM_ITEM_LOOP)
             measure_loop(&measurer, item);
         reach(&measurer, item, item->condition);

@@ -104,7 +104,7 @@ struct pm_item *pm_item_walk(const struct pm_item *item, const struct pm_item *r
         if (item->parent && item->parent->otherwise && !item->in_otherwise)
             return item->parent->otherwise;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool pm_loop_is_innermost(const struct pm_item *loop)

@@ -38,10 +38,12 @@ struct pm_variable {
     unsigned element_bytes, rank;
     int64_t extents[PM_MAX_RANK]; /* row-major; a pointer's first is what the nest reaches */
     int64_t bytes;
-    const struct pm_expr *declared[PM_MAX_RANK]; /* the extents as written; NULL for a pointer's */
+    const struct pm_expr
+        *declared[PM_MAX_RANK]; /* the extents as written; nullptr for a pointer's */
     bool read, written, swapped;
-    bool temporary;                /* a scalar whose last value is no part of the result */
-    const struct pm_expr *initial; /* of a scalar, if its declaration gives a constant; or NULL */
+    bool temporary; /* a scalar whose last value is no part of the result */
+    const struct pm_expr
+        *initial; /* of a scalar, if its declaration gives a constant; or nullptr */
 };
 
 struct pm_element_access {
@@ -117,13 +119,14 @@ struct pm_statement {
 struct pm_sharing {
     bool parallel; /* its iterations are shared among the threads */
     bool nowait, simd;
-    unsigned region;      /* from 1; loops of one `omp parallel` block have the same */
-    unsigned collapse;    /* loops shared as one, this among them; at least 1 */
-    const char *schedule; /* "static", "dynamic", "guided", "auto", "runtime"; NULL if not said */
-    int64_t chunk;        /* 0 if not said */
+    unsigned region;   /* from 1; loops of one `omp parallel` block have the same */
+    unsigned collapse; /* loops shared as one, this among them; at least 1 */
+    const char
+        *schedule; /* "static", "dynamic", "guided", "auto", "runtime"; nullptr if not said */
+    int64_t chunk; /* 0 if not said */
     bool monotonic;
     const struct pm_expr *chunk_expr;
-    const struct pm_expr *condition; /* of its `if` clause, or its block's; or NULL */
+    const struct pm_expr *condition; /* of its `if` clause, or its block's; or nullptr */
     bool off;                        /* the sizes make that false, so one thread runs the loop */
 };
 
@@ -175,7 +178,7 @@ struct pm_label_use {
 struct pm_nest {
     const char *name; /* of the function, or "kernel" */
     bool is_function;
-    const char *parameters; /* of that function, if the nest can stand in for it; or NULL */
+    const char *parameters; /* of that function, if the nest can stand in for it; or nullptr */
     size_t symbol_count, variable_count, transform_count;
     struct pm_symbol *symbols;
     struct pm_variable *variables; /* those of the source first, in the same order in every nest */
@@ -196,7 +199,8 @@ int64_t pm_loop_trips(const struct pm_loop *loop, const int64_t *indices);
 /* An operator on integers; a unary one ignores `b`. Overflow wraps, and dividing by 0 gives 0. */
 int64_t pm_operation_value(enum pm_operation operation, int64_t a, int64_t b);
 
-/* The item after `item` in a walk of all that `root` holds (NULL: the whole nest), or NULL. */
+/* The item after `item` in a walk of all that `root` holds (nullptr: the whole nest), or nullptr.
+ */
 struct pm_item *pm_item_walk(const struct pm_item *item, const struct pm_item *root);
 
 bool pm_loop_is_innermost(const struct pm_item *loop);

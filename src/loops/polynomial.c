@@ -76,7 +76,7 @@ static const struct pm_polynomial *finish(struct pm_builder *builder, const stru
 
 const struct pm_polynomial *pm_polynomial_of(struct pm_builder *builder, struct pm_term term)
 {
-    struct sum sum = { 0 };
+    struct sum sum = {};
     add_term(builder, &sum, term);
     return finish(builder, &sum);
 }
@@ -85,7 +85,7 @@ const struct pm_polynomial *pm_polynomial_add(struct pm_builder *builder,
                                               const struct pm_polynomial *a, int64_t factor,
                                               const struct pm_polynomial *b)
 {
-    struct sum sum = { 0 };
+    struct sum sum = {};
     add_multiple(builder, &sum, (struct pm_term){ .factor = 1 }, a);
     add_multiple(builder, &sum, (struct pm_term){ .factor = factor }, b);
     return finish(builder, &sum);
@@ -95,10 +95,10 @@ const struct pm_polynomial *pm_polynomial_multiply(struct pm_builder *builder,
                                                    const struct pm_polynomial *a,
                                                    const struct pm_polynomial *b)
 {
-    struct sum sum = { 0 };
+    struct sum sum = {};
     for (size_t i = 0; i < a->count; i++)
         if (!add_multiple(builder, &sum, a->terms[i], b))
-            return NULL;
+            return nullptr;
     add_multiple(builder, &sum, (struct pm_term){ .factor = a->constant }, b);
     return finish(builder, &sum);
 }

@@ -27,7 +27,7 @@ const struct pm_polynomial *pm_polynomial_add(struct pm_builder *builder,
                                               const struct pm_polynomial *a, int64_t factor,
                                               const struct pm_polynomial *b);
 
-/* NULL if that would multiply two indices, or too many sizes. */
+/* nullptr if that would multiply two indices, or too many sizes. */
 const struct pm_polynomial *pm_polynomial_multiply(struct pm_builder *builder,
                                                    const struct pm_polynomial *a,
                                                    const struct pm_polynomial *b);

@@ -30,12 +30,12 @@ bool pm_nest_analyse(struct pm_nest *nest, bool innermost_only, struct pm_arena 
 /* A C file with one function, `void NAME(...)`. Sizes that have a value are macros. The parameters
  * are the sizes that have none, as long, and then the variables in order: an array as a restrict
  * pointer to its first row; a scalar that is only read by value, and one that is written by
- * pointer; a temporary not at all. A NULL `name` is for the user: the function is then their own,
- * with their parameters, if it can be; otherwise its name differs from theirs. With a `name`,
+ * pointer; a temporary not at all. A nullptr `name` is for the user: the function is then their
+ * own, with their parameters, if it can be; otherwise its name differs from theirs. With a `name`,
  * the bodies of OpenMP loops are static functions before it. */
 bool pm_nest_write(const struct pm_nest *nest, const char *name, struct pm_arena *arena,
                    const char **text, struct pm_error *error);
 
-/* An expression as C, such as "a[i - 1][j]"; `item` is where it stands. NULL without memory. */
+/* An expression as C, such as "a[i - 1][j]"; `item` is where it stands. nullptr without memory. */
 const char *pm_expr_text(const struct pm_nest *nest, const struct pm_item *item,
                          const struct pm_expr *expr, struct pm_arena *arena);

@@ -24,7 +24,7 @@ static const struct pm_expr *affine(struct pm_builder *builder, const struct pm_
 {
     struct pm_expr expr = { PM_OP_AFFINE, type_of(PM_OP_ADD, left, right),
                             .polynomial = polynomial };
-    return polynomial ? pm_expr_new(builder, expr) : NULL;
+    return polynomial ? pm_expr_new(builder, expr) : nullptr;
 }
 
 /* Applies the operation to both operands of the min or max `extreme`. */
@@ -48,7 +48,7 @@ static const struct pm_expr *add(struct pm_builder *builder, const struct pm_exp
     if (is_affine(left))
         return pm_expr_apply(builder, PM_OP_ADD, right, left);
     if (!is_affine(right))
-        return NULL;
+        return nullptr;
     if (pm_expr_is_constant(right, &number) && number == 0)
         return left;
     if (is_extreme(left))
@@ -58,7 +58,7 @@ static const struct pm_expr *add(struct pm_builder *builder, const struct pm_exp
         return pm_expr_apply(builder, PM_OP_ADD, parts[0],
                              pm_expr_apply(builder, PM_OP_ADD, parts[1], right));
     if (left->operation != PM_OP_FLOOR_DIVIDE)
-        return NULL;
+        return nullptr;
     const struct pm_expr *scaled = pm_expr_apply(builder, PM_OP_MULTIPLY, right, parts[1]);
     return pm_expr_apply(builder, PM_OP_FLOOR_DIVIDE,
                          pm_expr_apply(builder, PM_OP_ADD, parts[0], scaled), parts[1]);
@@ -74,7 +74,7 @@ static const struct pm_expr *multiply(struct pm_builder *builder, const struct p
     if (pm_expr_is_constant(left, &factor))
         return pm_expr_apply(builder, PM_OP_MULTIPLY, right, left);
     if (!pm_expr_is_constant(right, &factor))
-        return NULL;
+        return nullptr;
     if (factor == 0 || factor == 1)
         return factor ? left : right;
     if (is_extreme(left))
@@ -89,7 +89,7 @@ static const struct pm_expr *multiply(struct pm_builder *builder, const struct p
                             pm_exact_product(builder, factor, divisor));
     if (left->operation != PM_OP_FLOOR_DIVIDE || factor != -1 ||
         !pm_expr_is_constant(parts[1], &divisor))
-        return NULL;
+        return nullptr;
     const struct pm_expr *negated = pm_expr_with(builder, PM_OP_MULTIPLY, parts[0], -1);
     return pm_expr_with(builder, PM_OP_FLOOR_DIVIDE,
                         pm_expr_with(builder, PM_OP_ADD, negated, divisor - 1), divisor);
@@ -104,11 +104,11 @@ static const struct pm_expr *floor_divide(struct pm_builder *builder, const stru
     if (is_extreme(left))
         return distribute(builder, PM_OP_FLOOR_DIVIDE, left, right, false);
     if (!is_affine(left))
-        return NULL;
+        return nullptr;
     const struct pm_polynomial *whole = left->polynomial;
     for (size_t i = 0; i < whole->count; i++)
         if (whole->terms[i].factor % divisor)
-            return NULL;
+            return nullptr;
     struct pm_polynomial *quotient =
         pm_clone(builder, whole, 1, sizeof *whole + whole->count * sizeof *whole->terms);
     quotient->constant = pm_floor_divide(whole->constant, divisor);
@@ -123,10 +123,10 @@ static const struct pm_expr *choose(bool least, const struct pm_expr *left,
     if (is_affine(left) && is_affine(right) &&
         pm_polynomial_parallel(left->polynomial, right->polynomial))
         return (left->polynomial->constant < right->polynomial->constant) == least ? left : right;
-    return pm_expr_equal(left, right) ? left : NULL;
+    return pm_expr_equal(left, right) ? left : nullptr;
 }
 
-/* NULL if there is nothing to simplify. */
+/* nullptr if there is nothing to simplify. */
 static const struct pm_expr *simplify(struct pm_builder *builder, enum pm_operation operation,
                                       const struct pm_expr *left, const struct pm_expr *right)
 {
@@ -134,7 +134,7 @@ static const struct pm_expr *simplify(struct pm_builder *builder, enum pm_operat
     if (operation == PM_OP_NEGATE)
         return pm_expr_with(builder, PM_OP_MULTIPLY, left, -1);
     if (!right)
-        return NULL;
+        return nullptr;
     switch (operation) {
     case PM_OP_ADD:
         return add(builder, left, right);
@@ -154,13 +154,13 @@ static const struct pm_expr *simplify(struct pm_builder *builder, enum pm_operat
         break;
     }
     if (!pm_expr_is_constant(right, &b))
-        return NULL;
+        return nullptr;
     if ((operation == PM_OP_SHIFT_LEFT || operation == PM_OP_SHIFT_RIGHT) && b >= 0 && b < 62)
         return pm_expr_with(builder,
                             operation == PM_OP_SHIFT_LEFT ? PM_OP_MULTIPLY : PM_OP_FLOOR_DIVIDE,
                             left, INT64_C(1) << b);
     if (!pm_expr_is_constant(left, &a))
-        return NULL;
+        return nullptr;
     return pm_expr_integer(builder, pm_operation_value(operation, a, b));
 }
 
@@ -168,7 +168,7 @@ const struct pm_expr *pm_expr_apply(struct pm_builder *builder, enum pm_operatio
                                     const struct pm_expr *left, const struct pm_expr *right)
 {
     bool is_static = left->is_static && (!right || right->is_static);
-    const struct pm_expr *simple = is_static ? simplify(builder, operation, left, right) : NULL;
+    const struct pm_expr *simple = is_static ? simplify(builder, operation, left, right) : nullptr;
     if (simple)
         return simple;
     return pm_expr_new(builder,

@@ -111,13 +111,15 @@ static void summarise(struct pm_builder *builder, void *summary)
 {
     const struct pm_item *body = builder->nest->body;
     list_lines(builder, summary, body, 0);
-    for (const struct pm_item *item = body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP) {
             struct pm_query carried = pm_query_carried(item);
             carried.keeps = item;
             pm_query_visit(builder, &carried, add_dependence, summary);
         }
-    struct pm_query within = { { body, NULL }, { body, NULL }, .private_depth = PM_MAX_DEPTH };
+    struct pm_query within = { { body, nullptr },
+                               { body, nullptr },
+                               .private_depth = PM_MAX_DEPTH };
     for (unsigned depth = 0; depth < PM_MAX_DEPTH; depth++)
         within.direction.signs[depth] = PM_SAME;
     pm_query_visit(builder, &within, add_onward, summary);
@@ -127,7 +129,7 @@ bool pm_nest_summarise(struct pm_nest *nest, struct pm_arena *arena, struct pm_s
                        struct pm_error *error)
 {
     struct pm_builder builder = { arena, error, .nest = nest };
-    *summary = (struct pm_summary){ 0 };
+    *summary = (struct pm_summary){};
     return pm_nest_analyse(nest, false, arena, error) &&
            pm_builder_run(&builder, summarise, summary);
 }

@@ -11,7 +11,7 @@ struct pm_summary_line {
     unsigned indent;
     const char *name; /* a loop's label, "S1", "if", "else" or "swap" */
     const char *code;
-    const char *directive; /* of a loop: "omp parallel for ..."; or NULL */
+    const char *directive; /* of a loop: "omp parallel for ..."; or nullptr */
     const char *privates;  /* of a loop: the scalars that no iteration hands on; may be "" */
 };
 
@@ -28,7 +28,7 @@ struct pm_summary_distance {
 struct pm_summary_dependence {
     const char *kind, *variable;
     struct pm_summary_end from, to;
-    const char *carrier; /* NULL within one iteration of the loops around both */
+    const char *carrier; /* nullptr within one iteration of the loops around both */
     bool reduction;
     unsigned distance_count;
     struct pm_summary_distance *distances;

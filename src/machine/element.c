@@ -12,7 +12,7 @@ static const char *source_of(const struct pm_machine_reading *reading,
     for (size_t i = 0; source && i < reading->root.child_count; i++) {
         const struct pm_element *child = &reading->root.children[i];
         const char *id =
-            pm_name_equal(child->name, "source") ? pm_xml_attribute(child, "id") : NULL;
+            pm_name_equal(child->name, "source") ? pm_xml_attribute(child, "id") : nullptr;
         if (id && pm_name_equal(id, source))
             return pm_xml_words(child, reading->arena);
     }
@@ -84,7 +84,7 @@ static bool read_key(struct pm_machine_reading *reading, const struct pm_element
 /* The name of the part that an element describes. A cache or TLB is added if it is new. */
 static const char *name_part(struct pm_machine_reading *reading, const struct pm_element *element)
 {
-    static const char *const names[] = { "L1|L1d", "L2", "L3", "L4", NULL };
+    static const char *const names[] = { "L1|L1d", "L2", "L3", "L4", nullptr };
     static const struct pm_field name = { "name", PM_FIELD_CHOICE, .choices = names, .help = "L1" };
     static const struct pm_field level = { "level", PM_FIELD_INTEGER, .least = 1, .most = 4,
                                            .help = "1" };
@@ -95,16 +95,16 @@ static const char *name_part(struct pm_machine_reading *reading, const struct pm
     if (pm_name_equal(element->name, "cache"))
         return read_key(reading, element, &name, &first)
                    ? pm_machine_add_cache(machine, (unsigned)first.number + 1)->name
-                   : NULL;
+                   : nullptr;
     if (!pm_name_equal(element->name, "tlb"))
         return pm_name_equal(element->name, "processor") ? "" : element->name;
     if (!read_key(reading, element, &level, &first) || !read_key(reading, element, &page, &second))
-        return NULL;
+        return nullptr;
     const struct pm_tlb *tlb =
         pm_machine_add_tlb(machine, (unsigned)first.number, (uint64_t)second.number);
     if (!tlb)
         pm_fail(reading->error, element->where, "there are more than %d TLBs", PM_MAX_TLBS);
-    return tlb ? tlb->name.text : NULL;
+    return tlb ? tlb->name.text : nullptr;
 }
 
 static bool refuse_element(struct pm_machine_reading *reading, const struct pm_element *element)
@@ -157,7 +157,7 @@ static bool uncite(struct pm_machine_reading *reading, const char *part)
         *link = copy;
         link = &copy->next;
     }
-    *link = NULL;
+    *link = nullptr;
     return true;
 }
 

@@ -81,7 +81,7 @@ static void scale_cache_rates(struct pm_cache *cache, struct pm_value value, dou
 void pm_figure_set(struct pm_machine *machine, struct pm_figure figure, struct pm_value value)
 {
     if (figure.offset == offsetof(struct pm_machine, clock_hz))
-        machine->turbo = (struct pm_turbo){ 0 };
+        machine->turbo = (struct pm_turbo){};
     for (unsigned i = 0; i < machine->cache_count; i++)
         if ((char *)&machine->caches[i].bandwidth == (char *)machine + figure.offset)
             scale_cache_rates(&machine->caches[i], value, machine->clock_hz);
@@ -122,7 +122,7 @@ bool pm_figure_find(const struct pm_machine *machine, const char *name, struct p
 
 struct pm_value pm_figure_initial(struct pm_figure figure)
 {
-    struct pm_value value = { 0 };
+    struct pm_value value = {};
     struct pm_error impossible;
     if (figure.field->initial)
         pm_field_parse(figure.field, figure.field->initial, PM_NOWHERE, &value, &impossible);
@@ -157,7 +157,7 @@ struct pm_cache *pm_machine_add_cache(struct pm_machine *machine, unsigned numbe
 {
     static const char *const names[PM_MAX_CACHES] = { "L1", "L2", "L3", "L4" };
     if (number < 1 || number > PM_MAX_CACHES)
-        return NULL;
+        return nullptr;
     struct pm_cache *cache = machine->caches, *end = cache + machine->cache_count;
     while (cache < end && strcmp(cache->name, names[number - 1]) < 0)
         cache++;
@@ -178,7 +178,7 @@ struct pm_tlb *pm_machine_add_tlb(struct pm_machine *machine, unsigned level, ui
     if (tlb < end && tlb->page_bytes == page_bytes && tlb->level == level)
         return tlb;
     if (machine->tlb_count == PM_MAX_TLBS)
-        return NULL;
+        return nullptr;
     insert(machine, &pm_tlb_group, tlb, end, sizeof *tlb);
     machine->tlb_count++;
     tlb->level = level;

@@ -27,7 +27,7 @@ bool pm_figures_visit(const struct pm_machine *machine,
                       void *context);
 
 /* For building a machine in code: all figures at their defaults, and no caches or TLBs. Adding
- * a level that is there returns it; the result is NULL if there is no room. */
+ * a level that is there returns it; the result is nullptr if there is no room. */
 void pm_machine_init(struct pm_machine *machine);
 struct pm_cache *pm_machine_add_cache(struct pm_machine *machine, unsigned number);
 struct pm_tlb *pm_machine_add_tlb(struct pm_machine *machine, unsigned level, uint64_t page_bytes);
@@ -43,5 +43,5 @@ struct pm_citation {
 bool pm_machine_cite(struct pm_machine *machine, const char *figure, const char *source,
                      struct pm_place where, struct pm_arena *arena);
 
-/* NULL for a figure left at its default. */
+/* nullptr for a figure left at its default. */
 const struct pm_citation *pm_machine_citation(const struct pm_machine *machine, const char *figure);

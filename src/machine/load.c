@@ -31,12 +31,13 @@ static bool read_coprocessor(struct pm_machine_reading *reading, const struct pm
 static bool read_element(struct pm_machine_reading *reading, const struct pm_element *element)
 {
     if (pm_name_equal(element->name, "source"))
-        return pm_xml_check_attributes(element, (const char *[]){ "id", NULL }, reading->error);
+        return pm_xml_check_attributes(element, (const char *[]){ "id", nullptr }, reading->error);
     if (pm_name_equal(element->name, "remove"))
-        return pm_xml_check_attributes(element, (const char *[]){ "name", NULL }, reading->error) &&
+        return pm_xml_check_attributes(element, (const char *[]){ "name", nullptr },
+                                       reading->error) &&
                pm_machine_read_remove(reading, element);
     if (pm_name_equal(element->name, "coprocessor"))
-        return pm_xml_check_attributes(element, (const char *[]){ "machine", "source", NULL },
+        return pm_xml_check_attributes(element, (const char *[]){ "machine", "source", nullptr },
                                        reading->error) &&
                read_coprocessor(reading, element);
     return pm_machine_read_part(reading, element);
@@ -44,7 +45,7 @@ static bool read_element(struct pm_machine_reading *reading, const struct pm_ele
 
 static bool read_root(struct pm_machine_reading *reading)
 {
-    static const char *const known[] = { "format", "name", "title", "figures", "extends", NULL };
+    static const char *const known[] = { "format", "name", "title", "figures", "extends", nullptr };
     const struct pm_element *root = &reading->root;
     struct pm_machine *machine = &reading->node->host;
     if (!pm_xml_check_root(root, "machine", reading->error) ||
@@ -58,7 +59,7 @@ static bool read_root(struct pm_machine_reading *reading)
     if (parent && !load(parent, root->where, inner))
         return false;
     if (!parent) {
-        *reading->node = (struct pm_node){ 0 };
+        *reading->node = (struct pm_node){};
         pm_machine_init(machine);
     }
     struct pm_value value = { .number = machine->origin };
@@ -112,8 +113,8 @@ static bool load(const char *name, struct pm_place from, struct pm_machine_readi
     const struct pm_shipped *shipped = pm_shipped_find("machines", name);
     const char *path = from.file ? pm_path_beside(from.file, name, reading.arena) : name;
     /* A copy, because a figure given twice is told by the address of its file's name. */
-    path = path ? pm_arena_format(reading.arena, "%s", shipped ? shipped->path : path) : NULL;
-    struct pm_text text = shipped ? shipped->text : (struct pm_text){ 0 };
+    path = path ? pm_arena_format(reading.arena, "%s", shipped ? shipped->path : path) : nullptr;
+    struct pm_text text = shipped ? shipped->text : (struct pm_text){};
     if (!path)
         return pm_fail_memory(reading.error);
     if (!shipped && access(path, F_OK) != 0) {

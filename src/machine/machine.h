@@ -151,7 +151,7 @@ struct pm_link {
 };
 
 enum pm_origin { PM_PUBLISHED, PM_PROBED, PM_IMPORTED };
-extern const char *const pm_origin_names[]; /* ends with NULL */
+extern const char *const pm_origin_names[]; /* ends with nullptr */
 
 struct pm_machine {
     const char *name, *title;

@@ -2,22 +2,21 @@
 
 #include <stdio.h>
 
-static const char *const replacements[] = { "lru", "pseudo-lru|plru", "fifo", "random", NULL };
-static const char *const inclusions[] = { "non-inclusive", "inclusive", "victim|exclusive", NULL };
-static const char *const write_policies[] = { "back|write-back", "through|write-through", NULL };
-static const char *const prefetchers[] = { "none", "next-line", "stream", NULL };
-static const char *const topologies[] = { "bus", "ring", "mesh", "crossbar", NULL };
-const char *const pm_origin_names[] = { "published", "probed", "imported", NULL };
+static const char *const replacements[] = { "lru", "pseudo-lru|plru", "fifo", "random", nullptr };
+static const char *const inclusions[] = { "non-inclusive", "inclusive", "victim|exclusive",
+                                          nullptr };
+static const char *const write_policies[] = { "back|write-back", "through|write-through", nullptr };
+static const char *const prefetchers[] = { "none", "next-line", "stream", nullptr };
+static const char *const topologies[] = { "bus", "ring", "mesh", "crossbar", nullptr };
+const char *const pm_origin_names[] = { "published", "probed", "imported", nullptr };
 
 const struct pm_field pm_origin_field = { "figures", PM_FIELD_CHOICE, .choices = pm_origin_names };
 
 /* Each row is a name, a member of the struct GROUP, limits, and then the default, or NEEDED.
  * docs/machine-format.md and machine.xsd list the same figures; tests hold them to it. */
-#define NEEDED NULL
+#define NEEDED nullptr
 #define ROW(member, storage, initial_, ...)                                                        \
-    {                                                                                              \
-        { __VA_ARGS__, .initial = (initial_) }, storage, offsetof(GROUP, member)                   \
-    }
+    { { __VA_ARGS__, .initial = (initial_) }, storage, offsetof(GROUP, member) }
 #define COUNT(name, member, least, most, zero, initial)                                            \
     ROW(member, PM_STORE_UNSIGNED, initial, name, PM_FIELD_INTEGER, PM_UNIT_NONE, least, most, zero)
 #define NUMBER(name, member, least, most, initial)                                                 \
@@ -40,11 +39,11 @@ const struct pm_field pm_origin_field = { "figures", PM_FIELD_CHOICE, .choices =
 #define GROUP struct pm_machine
 static const struct pm_figure_row processor[] = {
     ROW(isa, PM_STORE_TEXT, "unknown", "isa", PM_FIELD_TEXT),
-    CLOCK("clock", clock_hz, NULL, NEEDED),
-    COUNT("sockets", sockets, 1, 256, NULL, "1"),
-    COUNT("cores", cores, 1, PM_MAX_THREADS, NULL, NEEDED),
-    COUNT("reserved_cores", reserved_cores, 0, PM_MAX_THREADS, NULL, "0"),
-    COUNT("threads", threads, 1, 16, NULL, "1"),
+    CLOCK("clock", clock_hz, nullptr, NEEDED),
+    COUNT("sockets", sockets, 1, 256, nullptr, "1"),
+    COUNT("cores", cores, 1, PM_MAX_THREADS, nullptr, NEEDED),
+    COUNT("reserved_cores", reserved_cores, 0, PM_MAX_THREADS, nullptr, "0"),
+    COUNT("threads", threads, 1, 16, nullptr, "1"),
 };
 #undef GROUP
 
@@ -59,8 +58,8 @@ static const struct pm_figure_row turbo[] = {
 static const struct pm_figure_row core[] = {
     FLAG("in_order", in_order, "no"),
     NUMBER("issue_width", issue_width, 0.1, 64, NEEDED),
-    COUNT("issue_interval", issue_interval, 1, 64, NULL, "1"),
-    COUNT("window", window, 1, 65536, NULL, "128"),
+    COUNT("issue_interval", issue_interval, 1, 64, nullptr, "1"),
+    COUNT("window", window, 1, 65536, nullptr, "128"),
     NUMBER("integer_pipes", integer_pipes, 0.1, 64, "2"),
     NUMBER("load_ports", load_ports, 0.1, 64, NEEDED),
     NUMBER("store_ports", store_ports, 0.1, 64, NEEDED),
@@ -74,8 +73,8 @@ static const struct pm_figure_row core[] = {
 
 #define GROUP struct pm_vector
 static const struct pm_figure_row vector[] = {
-    COUNT("bits", bits, 64, 4096, NULL, NEEDED),
-    COUNT("registers", registers, 8, 1024, NULL, NEEDED),
+    COUNT("bits", bits, 64, 4096, nullptr, NEEDED),
+    COUNT("registers", registers, 8, 1024, nullptr, NEEDED),
     NUMBER("pipes", pipes, 0.05, 64, NEEDED),
     NUMBER("fma_pipes", fma_pipes, 0, 64, NEEDED),
     NUMBER("add_pipes", add_pipes, 0.05, 64, NEEDED),
@@ -111,9 +110,9 @@ static const struct pm_figure_row divider[] = {
 
 #define GROUP struct pm_cache
 static const struct pm_figure_row cache[] = {
-    SIZE("size", size_bytes, 0x1p40, NULL, NEEDED),
+    SIZE("size", size_bytes, 0x1p40, nullptr, NEEDED),
     COUNT("ways", ways, 1, 65536, "full", NEEDED),
-    SIZE("line", line_bytes, 4096, NULL, NEEDED),
+    SIZE("line", line_bytes, 4096, nullptr, NEEDED),
     COUNT("shared_by", shared_by, 1, PM_MAX_THREADS, "socket", "1"),
     NUMBER("usable", usable, 0.001, 1, "1"),
     NUMBER("spread", spread, 0, 1, "0"),
@@ -122,7 +121,7 @@ static const struct pm_figure_row cache[] = {
     ROW(retention, PM_STORE_QUANTITY, "unlimited", "retention", PM_FIELD_NUMBER, PM_UNIT_DURATION,
         1e-12, 1e15, "unlimited"),
     TIME("latency", latency, 1e-12, NEEDED),
-    RATE("bandwidth", bandwidth, NULL, NEEDED),
+    RATE("bandwidth", bandwidth, nullptr, NEEDED),
     RATE("store_bandwidth", store_bandwidth, "same", "same"),
     NUMBER("paging_ratio", paging_ratio, 1, 4, "1"),
     RATE("best_bandwidth", best_bandwidth, "same", "same"),
@@ -139,8 +138,8 @@ static const struct pm_figure_row cache[] = {
     FLAG("write_allocate", write_allocate, "yes"),
     FLAG("floating_point", floating_point, "yes"),
     CHOICE("prefetch", prefetch, prefetchers, "none"),
-    COUNT("prefetch_streams", prefetch_streams, 1, 1024, NULL, "16"),
-    COUNT("prefetch_distance", prefetch_distance, 1, 1024, NULL, "8"),
+    COUNT("prefetch_streams", prefetch_streams, 1, 1024, nullptr, "16"),
+    COUNT("prefetch_distance", prefetch_distance, 1, 1024, nullptr, "8"),
     SIZE("prefetch_boundary", prefetch_boundary_bytes, 0x1p40, "none", "4KiB"),
     SIZE("prefetch_ramp", prefetch_ramp_bytes, 0x1p40, "none", "none"),
     NUMBER("software_in_flight", software_in_flight, 0, 4096, "0"),
@@ -149,7 +148,7 @@ static const struct pm_figure_row cache[] = {
 
 #define GROUP struct pm_tlb
 static const struct pm_figure_row tlb[] = {
-    COUNT("entries", entries, 1, 1 << 20, NULL, NEEDED),
+    COUNT("entries", entries, 1, 1 << 20, nullptr, NEEDED),
     COUNT("ways", ways, 1, 65536, "full", "full"),
     TIME("miss", miss, 0, NEEDED),
     NUMBER("misses_in_flight", misses_in_flight, 1, 4096, "1"),
@@ -168,10 +167,10 @@ static const struct pm_figure_row interconnect[] = {
 
 #define GROUP struct pm_memory
 static const struct pm_figure_row memory[] = {
-    SIZE("capacity", capacity_bytes, 0x1p52, NULL, NEEDED),
-    COUNT("numa_nodes", numa_nodes, 1, 256, NULL, "1"),
+    SIZE("capacity", capacity_bytes, 0x1p52, nullptr, NEEDED),
+    COUNT("numa_nodes", numa_nodes, 1, 256, nullptr, "1"),
     TIME("latency", latency, 1e-12, NEEDED),
-    RATE("bandwidth", bandwidth, NULL, NEEDED),
+    RATE("bandwidth", bandwidth, nullptr, NEEDED),
     ROW(best_ratio, PM_STORE_MEMORY_RATIO, "same", "best_bandwidth", PM_FIELD_NUMBER, PM_UNIT_RATE,
         1e-3, 1e18, "same"),
     FLAG("overlaps", overlaps, "no"),
@@ -217,10 +216,7 @@ const struct pm_group pm_cache_group = { "cache", cache, PM_COUNT(cache),
 const struct pm_group pm_tlb_group = { "tlb", tlb, PM_COUNT(tlb),
                                        offsetof(struct pm_machine, tlbs) };
 
-#define PLAIN(name)                                                                                \
-    {                                                                                              \
-#name, name, PM_COUNT(name), offsetof(struct pm_machine, name)                             \
-    }
+#define PLAIN(name) { #name, name, PM_COUNT(name), offsetof(struct pm_machine, name) }
 static const struct pm_group before_caches[] = { PLAIN(turbo), PLAIN(core), PLAIN(vector),
                                                  PLAIN(divider) };
 static const struct pm_group after_tlbs[] = { PLAIN(interconnect), PLAIN(memory), PLAIN(openmp),

@@ -21,7 +21,7 @@ static void open_element(struct writer *writer, const char *indent, const char *
 
 static void write_attribute(struct writer *writer, const char *name, const char *value)
 {
-    xmlChar *escaped = xmlEncodeSpecialChars(NULL, (const xmlChar *)value);
+    xmlChar *escaped = xmlEncodeSpecialChars(nullptr, (const xmlChar *)value);
     writer->failed = writer->failed || !escaped;
     if (!escaped)
         return;
@@ -45,7 +45,7 @@ static void write_keys(struct writer *writer, const struct pm_machine *machine, 
             .text);
 }
 
-/* NULL for a figure that stands at its default and has no source of its own. */
+/* nullptr for a figure that stands at its default and has no source of its own. */
 static const char *source_to_write(const struct pm_machine *machine, struct pm_part part,
                                    size_t row)
 {
@@ -57,13 +57,13 @@ static const char *source_to_write(const struct pm_machine *machine, struct pm_p
         strcmp(pm_field_spell(figure.field, pm_figure_get(machine, figure), &now),
                pm_field_spell(figure.field, pm_figure_initial(figure), &initial)) == 0;
     if (is_default && (!citation || strcmp(citation->figure, name.text) != 0))
-        return NULL;
+        return nullptr;
     return citation ? citation->source : "";
 }
 
 static void write_part(struct writer *writer, const struct pm_machine *machine, struct pm_part part)
 {
-    const char *sources[MOST_ROWS] = { 0 };
+    const char *sources[MOST_ROWS] = {};
     size_t count = part.group->row_count;
     for (size_t i = 0; i < count; i++)
         sources[i] = source_to_write(machine, part, i);
@@ -80,7 +80,7 @@ static void write_part(struct writer *writer, const struct pm_machine *machine, 
                 continue;
             write_attribute(writer, figure.field->name,
                             pm_field_spell(figure.field, pm_figure_get(machine, figure), &label));
-            sources[i] = NULL;
+            sources[i] = nullptr;
         }
         if (*source)
             write_attribute(writer, "source", source);

@@ -10,7 +10,7 @@ enum { MOST_C_BYTES = 4 << 20 };
 
 struct reading {
     struct pm_model_file *file;
-    const char *alias; /* the one asked for, or NULL */
+    const char *alias; /* the one asked for, or nullptr */
     struct pm_arena *arena;
     struct pm_error *error;
 };
@@ -63,7 +63,7 @@ static bool list_alias(struct reading *reading, const struct pm_element *element
 static bool read_element(struct reading *reading, const struct pm_element *element)
 {
     static const char *const names[] = { "description", "set", "alias", "code" }, *const none[] = {
-        NULL
+        nullptr
     };
     struct pm_model_file *file = reading->file;
     if (pm_name_equal(element->name, "set"))
@@ -92,7 +92,7 @@ static bool read_element(struct reading *reading, const struct pm_element *eleme
 
 static bool read_xml(struct reading *reading, struct pm_text text)
 {
-    static const char *const known[] = { "format", "kind", "routine", "name", "title", NULL };
+    static const char *const known[] = { "format", "kind", "routine", "name", "title", nullptr };
     struct pm_model_file *file = reading->file;
     struct pm_element root;
     if (!pm_xml_parse(text, file->source.path, reading->arena, &root, reading->error) ||
@@ -146,10 +146,10 @@ static bool read_text(struct reading *reading, const char *path, const struct pm
         .title = "",
         .description = "",
         .where = { .file = path },
-        .source = { .path = path, .shipped = shipped != NULL },
+        .source = { .path = path, .shipped = shipped != nullptr },
     };
     bool is_c = pm_path_ends(path, ".c");
-    struct pm_text text = shipped ? *shipped : (struct pm_text){ 0 };
+    struct pm_text text = shipped ? *shipped : (struct pm_text){};
     if (!reading->file->name)
         return pm_fail_memory(reading->error);
     if (!shipped && !pm_file_read(path, is_c ? MOST_C_BYTES : PM_XML_MOST_BYTES, reading->arena,
@@ -182,7 +182,7 @@ static bool is_trace(const char *path, const struct stat *found)
 {
     if (pm_path_ends(path, ".xml") || pm_path_ends(path, ".c") || S_ISDIR(found->st_mode))
         return false;
-    FILE *stream = S_ISREG(found->st_mode) ? fopen(path, "re") : NULL;
+    FILE *stream = S_ISREG(found->st_mode) ? fopen(path, "re") : nullptr;
     char start[16] = "";
     size_t length = stream ? fread(start, 1, sizeof start - 1, stream) : 0;
     if (stream)
@@ -194,13 +194,13 @@ static bool is_trace(const char *path, const struct stat *found)
 bool pm_model_file_open(const char *name, bool accept_trace, struct pm_arena *arena,
                         struct pm_model_file *file, struct pm_error *error)
 {
-    struct reading reading = { file, NULL, arena, error };
+    struct reading reading = { file, nullptr, arena, error };
     const struct pm_shipped *shipped = pm_shipped_find("models", name);
     bool is_input = strcmp(name, "-") == 0;
-    struct stat found = { 0 };
+    struct stat found = {};
     if (shipped)
         return read_text(&reading, shipped->path, &shipped->text);
-    if (!is_input && !strpbrk(name, "./") && find_alias(reading, name, NULL))
+    if (!is_input && !strpbrk(name, "./") && find_alias(reading, name, nullptr))
         return true;
     if (!is_input && stat(name, &found) != 0) {
         struct pm_nearest nearest = { .typed = name };
@@ -211,7 +211,7 @@ bool pm_model_file_open(const char *name, bool accept_trace, struct pm_arena *ar
                                           : "; see 'perfmodel list'");
     }
     if (!accept_trace || !is_trace(name, &found))
-        return read_text(&reading, is_input ? "/dev/stdin" : name, NULL);
+        return read_text(&reading, is_input ? "/dev/stdin" : name, nullptr);
     *file = (struct pm_model_file){ "trace", is_input ? "standard input" : name, "", "",
                                     .source = { .path = name } };
     return true;

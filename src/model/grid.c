@@ -33,7 +33,7 @@ static char *next_item(char **rest)
             return item;
         }
     }
-    *rest = NULL;
+    *rest = nullptr;
     return item;
 }
 
@@ -45,7 +45,7 @@ static bool parse_step(struct parsing *parsing, const char *text, struct pm_axis
         return pm_fail(parsing->error, PM_NOWHERE,
                        "the range of %s has no step; write FIRST:LAST:STEP or FIRST:LAST:x2",
                        field->name);
-    text = text ? text + strspn(text, " ") : NULL;
+    text = text ? text + strspn(text, " ") : nullptr;
     run->geometric = text && *text && strchr("xX*", *text);
     if (text &&
         !pm_quantity_parse(text + run->geometric, run->geometric ? PM_UNIT_NONE : field->unit,
@@ -91,7 +91,7 @@ static bool parse_values(struct parsing *parsing, char *values)
 {
     struct pm_axis *axis = parsing->axis;
     bool numeric = pm_field_is_numeric(&parsing->field);
-    for (char *item = NULL; (item = next_item(&values));) {
+    for (char *item = nullptr; (item = next_item(&values));) {
         struct pm_axis_run run = { .start = (uint64_t)fmin(parsing->count, 0x1p62) };
         double count = 1;
         if (numeric && strchr(item, ':')
@@ -142,7 +142,7 @@ static bool add_name(struct parsing *parsing, const struct pm_grid *grid, const 
                        "%s take different values, so they cannot move together", axis->label);
     field->least = fmax(field->least, knob.field->least);
     field->most = fmin(field->most, knob.field->most);
-    field->zero = knob.field->zero ? field->zero : NULL;
+    field->zero = knob.field->zero ? field->zero : nullptr;
     axis->names[axis->knob_count] = name;
     axis->knobs[axis->knob_count++] = knob;
     return true;
@@ -160,7 +160,7 @@ static bool parse_axis(struct parsing *parsing, const struct pm_grid *grid, cons
             parsing->error, PM_NOWHERE,
             "--vary is '%s'; write NAME=8,16,32 or NAME=100:2000:100 or NAME=32KiB:4MiB:x2",
             option);
-    for (const char *name = NULL; (name = strsep(&names, ", "));)
+    for (const char *name = nullptr; (name = strsep(&names, ", "));)
         if (*name && !add_name(parsing, grid, name))
             return false;
     return parse_values(parsing, values);
@@ -170,7 +170,7 @@ bool pm_grid_parse(const struct pm_scenario *scenario, const char *const *option
                    double most_points, struct pm_arena *arena, struct pm_grid *grid,
                    struct pm_error *error)
 {
-    *grid = (struct pm_grid){ 0 };
+    *grid = (struct pm_grid){};
     if (count > PM_MAX_AXES)
         return pm_fail(error, PM_NOWHERE, "there are more than %d --vary options", PM_MAX_AXES);
     double points = 1;

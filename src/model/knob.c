@@ -58,7 +58,7 @@ static bool is_changed(const struct pm_machine *machine)
     const struct pm_citation *citation = machine->citations;
     while (citation && citation->source != pm_set_by_user)
         citation = citation->next;
-    return citation != NULL;
+    return citation != nullptr;
 }
 
 bool pm_node_is_changed(const struct pm_node *node)

@@ -166,7 +166,7 @@ bool pm_query_transform(struct pm_query *query, const char *step)
 bool pm_query_predict(struct pm_query *query)
 {
     locale_t outer = enter();
-    query->predicted = is_loaded(query) && pm_scenario_predict(&query->scenario, NULL,
+    query->predicted = is_loaded(query) && pm_scenario_predict(&query->scenario, nullptr,
                                                                &query->prediction, &query->error);
     return leave(outer, query->predicted);
 }
@@ -174,7 +174,7 @@ bool pm_query_predict(struct pm_query *query)
 static bool read_term(struct pm_query *query, const char *name, struct pm_term *term,
                       struct pm_value *value)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     bool found = query->predicted ? pm_term_find(&query->scenario, &query->prediction, name, &arena,
                                                  term, &query->error)
                                   : pm_fail(&query->error, PM_NOWHERE,
@@ -204,7 +204,7 @@ const char *pm_query_text(struct pm_query *query, const char *name)
         return query->text.text;
     }
     if (!read_term(query, name, &term, &value))
-        return NULL;
+        return nullptr;
     static const struct pm_field plain = { .name = "result", .type = PM_FIELD_NUMBER };
     locale_t outer = enter();
     const char *text = pm_field_spell(term.result ? &plain : term.knob.field, value, &query->text);
@@ -216,5 +216,5 @@ const char *pm_query_phase(const struct pm_query *query, size_t index)
 {
     return query->predicted && index < query->prediction.phase_count
                ? query->prediction.phases[index].name
-               : NULL;
+               : nullptr;
 }

@@ -109,7 +109,7 @@ static bool moves_others(const char *name)
 bool pm_scenario_load(const struct pm_request *request, struct pm_arena *arena,
                       struct pm_scenario *scenario, struct pm_error *error)
 {
-    *scenario = (struct pm_scenario){ 0 };
+    *scenario = (struct pm_scenario){};
     if (!request->machine)
         pm_machine_init(&scenario->node.host);
     else if (!pm_node_load(request->machine, arena, &scenario->node, error))

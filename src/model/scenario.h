@@ -12,8 +12,8 @@ struct pm_scenario {
 
 /* What the user asked for. The strings must live as long as the scenario. */
 struct pm_request {
-    const char *machine; /* a path or a shipped name; NULL for a command that needs no machine */
-    const char *model;   /* a path or a shipped name; NULL for one that needs no model */
+    const char *machine; /* a path or a shipped name; nullptr for a command that needs no machine */
+    const char *model;   /* a path or a shipped name; nullptr for one that needs no model */
     bool accept_trace;   /* a file that is neither XML nor C, or "-", is a trace */
     size_t setting_count, transform_count, include_count;
     const struct pm_setting *settings;
@@ -72,6 +72,6 @@ bool pm_scenario_set(struct pm_scenario *scenario, const char *name, const char 
                      struct pm_place where, struct pm_arena *arena, struct pm_error *error);
 
 /* Checks the machine and the common parameters, then predicts. With an arena the prediction has
- * its `detail`, which lives there; with NULL it has the figures alone. */
+ * its `detail`, which lives there; with nullptr it has the figures alone. */
 bool pm_scenario_predict(const struct pm_scenario *scenario, struct pm_arena *arena,
                          struct pm_prediction *prediction, struct pm_error *error);

@@ -68,14 +68,10 @@ static const struct pm_result_row {
     const char *prefix, *suffix;
     double (*read)(struct reading at);
 } results[] = {
-    { "seconds", NULL, seconds },
-    { "ceiling_seconds", NULL, ceiling_seconds },
-    { "gflops", NULL, gflops },
-    { "ceiling_gflops", NULL, ceiling_gflops },
-    { "peak_gflops", NULL, peak_gflops },
-    { "phases.", ".seconds", phase_seconds },
-    { "traffic.", ".bytes", traffic_bytes },
-    { "", "", fact },
+    { "seconds", nullptr, seconds },         { "ceiling_seconds", nullptr, ceiling_seconds },
+    { "gflops", nullptr, gflops },           { "ceiling_gflops", nullptr, ceiling_gflops },
+    { "peak_gflops", nullptr, peak_gflops }, { "phases.", ".seconds", phase_seconds },
+    { "traffic.", ".bytes", traffic_bytes }, { "", "", fact },
 };
 
 static bool match(const struct pm_result_row *row, struct pm_arena *arena, struct pm_term *term)
@@ -87,7 +83,7 @@ static bool match(const struct pm_result_row *row, struct pm_arena *arena, struc
     size_t length = strlen(rest), tail = strlen(row->suffix);
     term->item = length > tail && pm_name_equal(rest + length - tail, row->suffix)
                      ? pm_arena_copy(arena, rest, length - tail)
-                     : NULL;
+                     : nullptr;
     return term->item;
 }
 
@@ -144,7 +140,7 @@ bool pm_rule_compile(const struct pm_scenario *scenario, const struct pm_predict
 double pm_term_in_unit(const struct pm_term *term, struct pm_value value, bool in_cycles,
                        const struct pm_node *node)
 {
-    const char *zero = term->result ? NULL : term->knob.field->zero;
+    const char *zero = term->result ? nullptr : term->knob.field->zero;
     if (zero && value.number == 0 && !pm_name_after(zero, "none"))
         return NAN; /* "auto", "full" and their like stand for no number */
     if (term->result || value.in_cycles == in_cycles)

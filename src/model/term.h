@@ -7,12 +7,12 @@
 
 struct pm_term {
     const char *name;
-    const struct pm_result_row *result; /* NULL for a knob */
+    const struct pm_result_row *result; /* nullptr for a knob */
     const char *item;                   /* the fact, phase or level that a result is about */
     struct pm_knob knob;
 };
 
-/* `sample` is any prediction of the scenario, to tell which results there are; with NULL only
+/* `sample` is any prediction of the scenario, to tell which results there are; with nullptr only
  * knobs are found. */
 bool pm_term_find(const struct pm_scenario *scenario, const struct pm_prediction *sample,
                   const char *name, struct pm_arena *arena, struct pm_term *term,

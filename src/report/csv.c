@@ -8,8 +8,8 @@
 
 void pm_csv_text(FILE *stream, const char *text)
 {
-    const char *end = NULL;
-    char *guarded = NULL;
+    const char *end = nullptr;
+    char *guarded = nullptr;
     pm_number_read(text, &end);
     if (*text && strchr("=+-@\t\r", *text) && *end && asprintf(&guarded, "'%s", text) >= 0)
         text = guarded;
@@ -27,8 +27,8 @@ static bool is_scalar(const json_t *value)
 
 static void add_members(json_t *flat, const char *prefix, const json_t *object, const char *skipped)
 {
-    const char *key = NULL;
-    json_t *value = NULL;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach ((json_t *)object, key, value) {
         char column[512];
         snprintf(column, sizeof column, "%s%s", prefix, key);
@@ -37,20 +37,20 @@ static void add_members(json_t *flat, const char *prefix, const json_t *object, 
     }
 }
 
-/* What names an item of a nested array; NULL if it has no name. */
+/* What names an item of a nested array; nullptr if it has no name. */
 static const char *name_key(const json_t *item)
 {
     static const char *const keys[] = { "name", "data", "level" };
     for (size_t i = 0; i < PM_COUNT(keys); i++)
         if (json_is_string(json_object_get(item, keys[i])))
             return keys[i];
-    return NULL;
+    return nullptr;
 }
 
 static void add_array(json_t *flat, const char *key, const json_t *array)
 {
     size_t index = 0;
-    json_t *item = NULL;
+    json_t *item = nullptr;
     json_array_foreach (array, index, item) {
         const char *name = name_key(item), *before = json_string_value(json_object_get(flat, key));
         char prefix[256];
@@ -68,8 +68,8 @@ static void add_array(json_t *flat, const char *key, const json_t *array)
 
 static json_t *flatten(const json_t *row)
 {
-    json_t *flat = json_object(), *value = NULL;
-    const char *key = NULL;
+    json_t *flat = json_object(), *value = nullptr;
+    const char *key = nullptr;
     add_members(flat, "", json_object_get(row, "parameters"), "");
     add_members(flat, "", row, "");
     json_object_foreach ((json_t *)row, key, value)
@@ -79,8 +79,8 @@ static json_t *flatten(const json_t *row)
 
 static void write_line(FILE *stream, json_t *columns, const json_t *row)
 {
-    const char *key = NULL, *separator = "";
-    json_t *unused = NULL;
+    const char *key = nullptr, *separator = "";
+    json_t *unused = nullptr;
     json_object_foreach (columns, key, unused) {
         struct pm_label label;
         fputs(separator, stream);
@@ -92,7 +92,7 @@ static void write_line(FILE *stream, json_t *columns, const json_t *row)
 
 void pm_csv_write(FILE *stream, const json_t *rows, bool with_header)
 {
-    json_t *flats = json_array(), *columns = json_object(), *row = NULL;
+    json_t *flats = json_array(), *columns = json_object(), *row = nullptr;
     size_t index = 0;
     if (json_is_object(rows))
         json_array_append_new(flats, flatten(rows));
@@ -103,7 +103,7 @@ void pm_csv_write(FILE *stream, const json_t *rows, bool with_header)
     json_array_foreach (flats, index, row)
         json_object_update_missing(columns, row);
     if (with_header)
-        write_line(stream, columns, NULL);
+        write_line(stream, columns, nullptr);
     json_array_foreach (flats, index, row)
         write_line(stream, columns, row);
     json_decref(flats);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Writes an array of objects, or one object as one row. The members of `parameters` come first;

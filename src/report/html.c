@@ -66,7 +66,7 @@ bool pm_html_chart(struct pm_page page, const json_t *document, const char *name
 {
     if (!pm_chart_suits(document, name))
         return true;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_text svg;
     bool drawn = pm_chart_draw(document, name, ".svg", &arena, &svg, error);
     if (drawn)
@@ -77,9 +77,9 @@ bool pm_html_chart(struct pm_page page, const json_t *document, const char *name
 
 void pm_html_machine(struct pm_page page, const json_t *figures)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     pm_table_row(&table, "figure\tvalue\tsource");
     json_array_foreach (figures, index, row)
         pm_table_row(&table, "%s\t%s\t%s", pm_json_get_text(row, "name"),
@@ -87,7 +87,7 @@ void pm_html_machine(struct pm_page page, const json_t *figures)
     pm_page_heading(page, "The machine");
     fprintf(page.stream, "<details>\n<summary>Its %zu figures, each with its source</summary>\n",
             index);
-    pm_page_table(page, NULL, &table);
+    pm_page_table(page, nullptr, &table);
     fputs("</details>\n", page.stream);
 }
 

@@ -11,7 +11,7 @@ void pm_html_end(struct pm_page page);
 /* Puts an SVG file of ours or of gnuplot's in the page. */
 void pm_html_picture(struct pm_page page, const char *svg, const char *caption);
 
-/* Draws the chart called `name` (NULL: the best), if the document has what it needs. */
+/* Draws the chart called `name` (nullptr: the best), if the document has what it needs. */
 bool pm_html_chart(struct pm_page page, const json_t *document, const char *name,
                    const char *caption, struct pm_error *error);
 

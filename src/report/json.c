@@ -17,7 +17,7 @@ json_t *pm_json_text(const char *text)
     if (!text)
         return json_null();
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
+    char *plain = string ? nullptr : strdup(text);
     if (!plain)
         return string;
     for (char *at = plain; *at; at++)

@@ -9,7 +9,7 @@
 /* null unless finite; an integer if it is a whole number below 2^53. */
 json_t *pm_json_number(double number);
 
-/* Bytes that are not UTF-8, as in a file name, become '?'. NULL gives null. */
+/* Bytes that are not UTF-8, as in a file name, become '?'. nullptr gives null. */
 json_t *pm_json_text(const char *text);
 
 /* The `parameters` object; pm_json_settings adds the machine's figures that the user set. A value

@@ -48,10 +48,11 @@ static void print_nest(struct pm_page page, const json_t *lines)
                    : name;
         for (int more = 0; *code; more = 4, name = "") {
             int room = COLUMNS - 4 - width - indent - more, length = (int)strlen(code);
-            const char *space = length > room && room > 0 ? memrchr(code, ' ', (size_t)room) : NULL;
+            const char *space =
+                length > room && room > 0 ? memrchr(code, ' ', (size_t)room) : nullptr;
             length = space ? (int)(space - code) : length;
             fprintf(page.stream, "  %-*s  %*s%.*s\n", width, name, indent + more, "", length, code);
-            code += length + (space != NULL);
+            code += length + (space != nullptr);
         }
     }
 }
@@ -72,7 +73,7 @@ static struct pm_label lanes_of(const json_t *loop)
 
 static void print_loops(struct pm_page page, const json_t *loops)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     const json_t *loop;
     size_t index;
     bool has_private = false;
@@ -103,7 +104,7 @@ static void print_loops(struct pm_page page, const json_t *loops)
 
 static void print_dependences(struct pm_page page, const json_t *dependences)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     const json_t *entry;
     size_t index;
     bool has_signs = false;

@@ -27,7 +27,7 @@ PM_PRINTF(4, 0)
 static void format_block(struct pm_page page, const char *tag, int indent, const char *format,
                          va_list arguments)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     const char *text = pm_arena_vformat(&arena, format, arguments);
     write_block(page, tag, indent, text ? text : "");
     pm_arena_free(&arena);
@@ -72,7 +72,8 @@ void pm_page_code(struct pm_page page, const char *text)
 static void write_html_row(FILE *stream, const char *tag, const char *row, const char *model)
 {
     fputs("<tr>", stream);
-    for (const char *cell = row; cell; cell = strchr(cell, '\t') ? strchr(cell, '\t') + 1 : NULL) {
+    for (const char *cell = row; cell;
+         cell = strchr(cell, '\t') ? strchr(cell, '\t') + 1 : nullptr) {
         fprintf(stream, "<%s%s>", tag, pm_cell_is_figure(model) ? " class=\"figure\"" : "");
         pm_html_text(stream, cell, strcspn(cell, "\t"));
         fprintf(stream, "</%s>", tag);

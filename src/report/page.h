@@ -15,7 +15,8 @@ void pm_page_paragraph(struct pm_page page, const char *format, ...) PM_PRINTF(2
 /* Text whose lines and spaces are kept. */
 void pm_page_code(struct pm_page page, const char *text);
 
-/* Frees the table. One that has only its header prints nothing, nor its `heading` (may be NULL). */
+/* Frees the table. One that has only its header prints nothing, nor its `heading` (may be nullptr).
+ */
 void pm_page_table(struct pm_page page, const char *heading, struct pm_table *table);
 
 /* Writes `length` bytes so that they stay text in HTML, in an attribute too. */

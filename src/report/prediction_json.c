@@ -117,7 +117,7 @@ static const char *device_name(bool on_coprocessor)
 static json_t *threads_json(const struct pm_detail *detail)
 {
     json_t *threads = json_array();
-    int counts[2] = { 0 };
+    int counts[2] = {};
     for (size_t i = 0; i < detail->thread_count; i++) {
         const struct pm_thread_load *load = &detail->threads[i];
         json_t *row = json_pack("{s:s, s:i, s:i}", "device", device_name(load->on_coprocessor),
@@ -139,7 +139,7 @@ struct core_load {
 /* A core is busy for as long as its busiest thread. */
 static void add_cores(json_t *rows, const struct pm_detail *detail, bool on_coprocessor)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct core_load *cores = pm_arena_alloc(&arena, PM_MAX_THREADS, sizeof *cores);
     for (size_t i = 0; cores && i < detail->thread_count; i++) {
         const struct pm_thread_load *load = &detail->threads[i];

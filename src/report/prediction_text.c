@@ -33,7 +33,7 @@ static struct pm_label show(const json_t *object, const char *key)
 
 void pm_page_answer(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     double gflops = pm_json_get_number(document, "gflops");
     double share =
         pm_json_get_number(document, "ceiling_seconds") / pm_json_get_number(document, "seconds");
@@ -52,7 +52,7 @@ void pm_page_answer(struct pm_page page, const json_t *document)
         pm_table_row(&table, "Peak\t\t%s\tof the cores in use; the prediction is %s of it",
                      show(document, "peak_gflops").text,
                      pm_show_share(gflops / pm_json_get_number(document, "peak_gflops")).text);
-    pm_page_table(page, NULL, &table);
+    pm_page_table(page, nullptr, &table);
     if (pm_json_get_number(document, "ceiling_gflops") >
         1.001 * pm_json_get_number(document, "peak_gflops"))
         pm_page_paragraph(page,
@@ -65,9 +65,9 @@ void pm_page_answer(struct pm_page page, const json_t *document)
 
 static void write_facts(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
-    const char *key = NULL;
-    json_t *label = NULL;
+    struct pm_table table = {};
+    const char *key = nullptr;
+    json_t *label = nullptr;
     pm_table_row(&table, "\t");
     json_object_foreach (json_object_get(document, "labels"), key, label)
         pm_table_row(&table, "%s\t%s", json_string_value(label), show(document, key).text);
@@ -79,8 +79,8 @@ static void write_histogram(struct pm_page page, const json_t *loads, const char
     enum { BINS = 8, BAR = 40 };
     static const char bar[BAR + 1] = "########################################";
     double least = INFINITY, most = 0;
-    size_t index = 0, counts[BINS] = { 0 }, largest = 1;
-    json_t *load = NULL;
+    size_t index = 0, counts[BINS] = {}, largest = 1;
+    json_t *load = nullptr;
     json_array_foreach (loads, index, load) {
         if (strcmp(pm_json_get_text(load, "device"), device) != 0)
             continue;
@@ -95,7 +95,7 @@ static void write_histogram(struct pm_page page, const json_t *loads, const char
         *count += strcmp(pm_json_get_text(load, "device"), device) == 0;
         largest = *count > largest ? *count : largest;
     }
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "busy from\tto\tthreads");
     for (size_t i = 0; i < bins; i++)
         if (counts[i])
@@ -109,9 +109,9 @@ static void write_histogram(struct pm_page page, const json_t *loads, const char
 
 void pm_page_phases(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *phase = NULL;
+    json_t *phase = nullptr;
     write_facts(page, document);
     pm_table_row(&table, "phase\ttime\tshare\trate\tlimited by");
     json_array_foreach (json_object_get(document, "phases"), index, phase) {
@@ -133,14 +133,14 @@ void pm_page_phases(struct pm_page page, const json_t *document)
 
 void pm_page_data(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     double total = 0;
     json_array_foreach (json_object_get(document, "traffic"), index, row)
         total += pm_json_get_number(row, "bytes");
     pm_table_row(&table, "level\ttraffic\tasked\tavailable\tshare");
-    json_array_foreach (total > 0 ? json_object_get(document, "traffic") : NULL, index, row)
+    json_array_foreach (total > 0 ? json_object_get(document, "traffic") : nullptr, index, row)
         pm_table_row(&table, "%s\t%s\t%s\t%s\t%s", pm_json_get_text(row, "level"),
                      show(row, "bytes").text, show(row, "bytes_per_second").text,
                      show(row, "available_bytes_per_second").text, show(row, "share").text);
@@ -176,9 +176,9 @@ static void write_notes(struct pm_page page, const json_t *notes)
 
 void pm_page_reasons(struct pm_page page, const json_t *document)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     size_t index = 0;
-    json_t *transform = NULL;
+    json_t *transform = nullptr;
     write_notes(page, json_object_get(document, "notes"));
     pm_page_heading(page, "Settings");
     pm_page_paragraph(page, "%s",

@@ -80,9 +80,9 @@ static void write_break_even(struct pm_page page, const json_t *row)
 
 void pm_page_sensitivity(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     pm_table_row(&table, "figure\tnow\tbetter\ttime\tworse\ttime");
     json_array_foreach (json_object_get(document, "sensitivity"), index, row) {
         struct pm_label better[2], worse[2];

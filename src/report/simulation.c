@@ -118,7 +118,7 @@ json_t *pm_json_simulation(const struct pm_machine *machine, const struct pm_wor
 {
     struct pm_prediction cost = { .workload = *workload };
     if (!pm_counts_predict(machine, counts, &cost, error))
-        return NULL;
+        return nullptr;
     json_t *document =
         json_pack("{s:o, s:o, s:o, s:o, s:I, s:I, s:o, s:s, s:o, s:o, s:o}", "machine",
                   pm_json_text(machine->name), "model", pm_json_text(workload->name), "parameters",
@@ -131,7 +131,7 @@ json_t *pm_json_simulation(const struct pm_machine *machine, const struct pm_wor
                   tlbs_json(machine, counts));
     if (!document) {
         (void)pm_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     json_object_set_new(document, cost.facts[0].key, pm_json_number(cost.facts[0].number));
     if (counts->array_count > 0)

@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* `counts` came from a simulator made with these arguments. NULL on failure. */
+/* `counts` came from a simulator made with these arguments. nullptr on failure. */
 json_t *pm_json_simulation(const struct pm_machine *machine, const struct pm_workload *workload,
                            struct pm_simulator_options options, const struct pm_counts *counts,
                            struct pm_error *error);

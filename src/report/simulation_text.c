@@ -36,11 +36,11 @@ static void print_answer(FILE *stream, const json_t *document)
 
 static void print_misses(FILE *stream, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "level\taccesses\tmisses\tmiss ratio\ton reads\ton writes\twrite-backs\t"
                          "prefetches");
     size_t index = 0;
-    const json_t *row = NULL;
+    const json_t *row = nullptr;
     json_array_foreach (json_object_get(document, "levels"), index, row)
         pm_table_row(&table, "%s\t%.0f\t%.0f\t%.2f%%\t%.0f\t%.0f\t%.0f\t%.0f", TEXT(row, "name"),
                      NUMBER(row, "accesses"), NUMBER(row, "misses"), percent_missing(row),
@@ -62,10 +62,10 @@ static void add_traffic(struct pm_table *table, const json_t *level)
 
 static void print_traffic(FILE *stream, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "level\treads\twrites\tread\twritten\tat its bandwidth");
     size_t index = 0;
-    const json_t *level = NULL;
+    const json_t *level = nullptr;
     json_array_foreach (json_object_get(document, "levels"), index, level)
         add_traffic(&table, level);
     add_traffic(&table, json_object_get(document, "memory"));
@@ -75,10 +75,10 @@ static void print_traffic(FILE *stream, const json_t *document)
 
 static void print_causes(FILE *stream, const json_t *levels)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "level\tcompulsory\tcapacity\tconflict");
     size_t index = 0;
-    const json_t *level = NULL;
+    const json_t *level = nullptr;
     json_array_foreach (levels, index, level)
         pm_table_row(&table, "%s\t%.0f\t%.0f\t%.0f", TEXT(level, "name"),
                      NUMBER(level, "compulsory_misses"), NUMBER(level, "capacity_misses"),
@@ -90,7 +90,7 @@ static void print_causes(FILE *stream, const json_t *levels)
 static void append_cells(char *line, size_t size, const json_t *rows, bool names)
 {
     size_t index = 0;
-    const json_t *row = NULL;
+    const json_t *row = nullptr;
     json_array_foreach (rows, index, row) {
         size_t length = strlen(line);
         if (names)
@@ -114,7 +114,7 @@ static void add_array(struct pm_table *table, const json_t *array, bool header)
 
 static void print_arrays(FILE *stream, const json_t *arrays)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     add_array(&table, json_array_get(arrays, 0), true);
     for (size_t index = 0; index < json_array_size(arrays); index++)
         add_array(&table, json_array_get(arrays, index), false);
@@ -124,11 +124,11 @@ static void print_arrays(FILE *stream, const json_t *arrays)
 /* Shows each power of two, and each size at which the ratio falls by a fifth or more. */
 static void print_curve(FILE *stream, const json_t *curve)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "size\tmiss ratio");
     double before = 0;
     size_t index = 0;
-    const json_t *point = NULL;
+    const json_t *point = nullptr;
     json_array_foreach (curve, index, point) {
         if (pm_is_power_of_two((uint64_t)NUMBER(point, "size_bytes")) ||
             percent_missing(point) < 0.8 * before || index + 1 == json_array_size(curve))

@@ -13,7 +13,7 @@ void pm_table_row(struct pm_table *table, const char *format, ...)
     char *row = pm_arena_vformat(&table->arena, format, arguments);
     va_end(arguments);
     char **rows =
-        row ? pm_arena_grow(&table->arena, table->rows, table->row_count, sizeof row) : NULL;
+        row ? pm_arena_grow(&table->arena, table->rows, table->row_count, sizeof row) : nullptr;
     if (!rows)
         return;
     table->rows = rows;
@@ -66,14 +66,14 @@ static void print_row(const char *row, const struct column columns[MOST_COLUMNS]
 
 void pm_table_print(struct pm_table *table, FILE *stream)
 {
-    struct column columns[MOST_COLUMNS] = { 0 };
+    struct column columns[MOST_COLUMNS] = {};
     for (size_t i = 0; i < table->row_count; i++)
         measure(table->rows[i], i == 0, columns);
     for (size_t i = 0; i < table->row_count; i++)
         if (table->rows[i][strspn(table->rows[i], "\t")])
             print_row(table->rows[i], columns, stream);
     pm_arena_free(&table->arena);
-    *table = (struct pm_table){ 0 };
+    *table = (struct pm_table){};
 }
 
 static int new_line(FILE *stream)
@@ -113,20 +113,20 @@ const char *pm_scalar_text(const json_t *value, struct pm_label *label)
 
 const char *pm_settings_text(const json_t *settings, struct pm_arena *arena)
 {
-    const char *text = "", *name = NULL;
-    json_t *value = NULL;
+    const char *text = "", *name = nullptr;
+    json_t *value = nullptr;
     json_object_foreach ((json_t *)settings, name, value) {
         struct pm_label label;
         text = text ? pm_arena_format(arena, "%s%s%s=%s", text, *text ? " " : "", name,
                                       pm_scalar_text(value, &label))
-                    : NULL;
+                    : nullptr;
     }
     return text ? text : "";
 }
 
 void pm_text_settings(FILE *stream, const json_t *settings)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     pm_text_paragraph(stream, 2, pm_settings_text(settings, &arena));
     pm_arena_free(&arena);
 }

@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* Start with `{ 0 }`. Columns that hold numbers are aligned to the right. */
+/* Start with `{}`. Columns that hold numbers are aligned to the right. */
 struct pm_table {
     struct pm_arena arena;
     size_t row_count;

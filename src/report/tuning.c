@@ -51,7 +51,7 @@ static json_t *profile_json(const struct pm_tuning *tuning, unsigned parameter)
     const struct pm_field *field = &tuning->ranked[0]->workload.fields[parameter];
     json_t *values = json_array();
     for (double last = -INFINITY;;) {
-        const struct pm_candidate *next = NULL;
+        const struct pm_candidate *next = nullptr;
         for (size_t i = 0; i < tuning->count; i++) {
             double number = pm_number(&tuning->ranked[i]->workload, parameter);
             if (number > last && (!next || number < pm_number(&next->workload, parameter)))
@@ -123,9 +123,9 @@ static const char *candidate_text(const json_t *parameters, const json_t *transf
 
 static void write_candidates(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     pm_table_row(&table, "time\tslower\tchoice");
     json_array_foreach (json_object_get(document, "candidates"), index, row) {
         double seconds = pm_json_get_number(row, "seconds");
@@ -158,10 +158,10 @@ static const char *profile_text(const json_t *values, double best_seconds, struc
 
 static void write_flatness(struct pm_page page, const json_t *document)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     const json_t *near = json_object_get(document, "near_best");
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     double counts[PM_COUNT(near_shares)];
     for (size_t i = 0; i < PM_COUNT(counts); i++)
         counts[i] = pm_json_get_number(json_array_get(near, i), "candidates");
@@ -176,13 +176,13 @@ static void write_flatness(struct pm_page page, const json_t *document)
         pm_table_row(&table, "%s\t%s", pm_json_get_text(row, "name"),
                      profile_text(json_object_get(row, "values"),
                                   pm_json_get_number(document, "seconds"), &table.arena));
-    pm_page_table(page, NULL, &table);
+    pm_page_table(page, nullptr, &table);
 }
 
 void pm_tuning_print(FILE *stream, const json_t *document)
 {
     struct pm_page page = { stream, false };
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     const json_t *best = json_array_get(json_object_get(document, "candidates"), 0);
     pm_page_title(page, "%s on %s, tuned", pm_json_get_text(document, "model"),
                   pm_json_get_text(document, "machine"));
@@ -196,7 +196,7 @@ void pm_tuning_print(FILE *stream, const json_t *document)
                  pm_settings_text(json_object_get(document, "baseline"), &table.arena));
     pm_table_row(&table, "Ceiling\t%s",
                  pm_show(pm_json_get_number(document, "ceiling_seconds"), PM_UNIT_DURATION).text);
-    pm_page_table(page, NULL, &table);
+    pm_page_table(page, nullptr, &table);
     pm_page_paragraph(page, "The best is %.3g times as fast, and limited by %s.",
                       pm_json_get_number(document, "speedup"),
                       pm_json_get_text(document, "bottleneck"));

@@ -70,8 +70,8 @@ void pm_room_soil(struct pm_room *room, double share)
     }
 }
 
-/* Under LRU a set that overflows misses every time. An adaptive one misses only by its excess, which
- * is the integral of the share of sets that overflow. */
+/* Under LRU a set that overflows misses every time. An adaptive one misses only by its excess,
+ * which is the integral of the share of sets that overflow. */
 double pm_room_miss_share(const struct pm_room *room, unsigned level, double bytes)
 {
     double from = room->usable_bytes[level], to = room->overflow_bytes[level];

@@ -56,7 +56,7 @@ static void count(const struct pm_room *room, double visits, double pages, doubl
 void pm_tlb_count(const struct pm_room *room, double visits, double pages,
                   double misses[PM_MAX_TLBS])
 {
-    count(room, visits, pages, 0, NULL, misses);
+    count(room, visits, pages, 0, nullptr, misses);
 }
 
 void pm_tlb_count_rows(const struct pm_room *room, struct pm_rows rows, double walks,

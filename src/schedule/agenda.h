@@ -13,7 +13,7 @@ struct pm_agenda {
     uint64_t *keys;
 };
 
-_Static_assert((PM_MAX_THREADS & (PM_MAX_THREADS - 1)) == 0, "a thread number is masked out");
+static_assert((PM_MAX_THREADS & (PM_MAX_THREADS - 1)) == 0, "a thread number is masked out");
 
 /* All threads start with nothing to do. Fails when memory runs out. */
 static inline bool pm_agenda_init(struct pm_agenda *agenda, unsigned threads,
@@ -24,7 +24,7 @@ static inline bool pm_agenda_init(struct pm_agenda *agenda, unsigned threads,
     agenda->keys = pm_arena_alloc(arena, 2 * agenda->leaves, sizeof *agenda->keys);
     if (agenda->keys)
         memset(agenda->keys, 0xff, 2 * agenda->leaves * sizeof *agenda->keys);
-    return agenda->keys != NULL;
+    return agenda->keys != nullptr;
 }
 
 static inline void pm_agenda_replay(struct pm_agenda *agenda, unsigned thread, uint64_t key)

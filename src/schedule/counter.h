@@ -25,7 +25,7 @@ static inline bool pm_counter_init(struct pm_counter *counter, unsigned cores, u
     counter->last_core = first_core;
     if (counter->leases)
         counter->leases[first_core].until_s = INFINITY;
-    return counter->leases != NULL;
+    return counter->leases != nullptr;
 }
 
 /* When a core that asks at `asked_s` has its chunk. Calls come in the order of that time. */

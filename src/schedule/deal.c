@@ -3,9 +3,9 @@
 #include <math.h>
 
 const char *const pm_schedule_names[] = {
-    "static", "dynamic|nonmonotonic:dynamic", "guided", "auto", "monotonic:dynamic", NULL
+    "static", "dynamic|nonmonotonic:dynamic", "guided", "auto", "monotonic:dynamic", nullptr
 };
-const char *const pm_runtime_names[] = { "libgomp|gomp|gcc", "libomp|llvm|clang", NULL };
+const char *const pm_runtime_names[] = { "libgomp|gomp|gcc", "libomp|llvm|clang", nullptr };
 
 const char *pm_deal_rule_text(enum pm_deal_rule rule)
 {
@@ -104,7 +104,7 @@ static struct pm_chunk take_in_turn(struct pm_dealer *dealer, unsigned thread)
 {
     struct pm_hand *hand = &dealer->hands[thread];
     if (hand->next >= hand->end)
-        return (struct pm_chunk){ 0 };
+        return (struct pm_chunk){};
     hand->next += dealer->threads;
     return chunk_numbered(dealer, hand->next - dealer->threads);
 }
@@ -126,7 +126,7 @@ static void steal(struct pm_dealer *dealer, struct pm_hand *thief)
 static struct pm_chunk take_or_steal(struct pm_dealer *dealer, unsigned thread)
 {
     if (dealer->dealt == dealer->chunk_count)
-        return (struct pm_chunk){ 0 };
+        return (struct pm_chunk){};
     struct pm_hand *hand = &dealer->hands[thread];
     bool empty = hand->next == hand->end;
     if (empty)

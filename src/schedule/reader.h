@@ -39,7 +39,7 @@ static inline bool pm_reader_sum(const struct pm_reader *reader, unsigned window
         return true;
     }
     struct pm_window *window = &reader->windows[window_index];
-    struct pm_effort sum = { 0 };
+    struct pm_effort sum = {};
     while (first < end) {
         bool inside = first >= window->first && first < window->end;
         if (!inside && !pm_reader_move(reader, window, first, horizon, error))

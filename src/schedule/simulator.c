@@ -214,7 +214,7 @@ bool pm_loop_play(const struct pm_loop_to_play *loop, struct pm_arena *arena,
     if (!played->threads)
         return pm_fail_memory(error);
     struct game game = { .loop = loop, .threads = played->threads };
-    struct pm_arena scratch = { 0 };
+    struct pm_arena scratch = {};
     bool done = play(&game, &scratch, played, error);
     pm_arena_free(&scratch);
     return done;

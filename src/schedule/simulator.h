@@ -43,7 +43,7 @@ struct pm_loop_to_play {
     struct pm_schedule schedule;
     struct pm_iterations iterations;
     struct pm_pace pace;
-    /* Optional: when each thread reaches the loop, as after a `nowait`. NULL is 0 for all. */
+    /* Optional: when each thread reaches the loop, as after a `nowait`. nullptr is 0 for all. */
     const double *start_seconds;
 };
 

@@ -35,7 +35,7 @@ static double excess(double number, void *context)
     if (!pm_field_check(solving->knob.field, solving->value, PM_NOWHERE, &ignored))
         return NAN;
     pm_knob_move(&changed, solving->knob, solving->value);
-    return pm_scenario_predict(&changed, NULL, &solving->prediction, &ignored)
+    return pm_scenario_predict(&changed, nullptr, &solving->prediction, &ignored)
                ? solving->prediction.seconds / goal_seconds(solving) - 1
                : NAN;
 }
@@ -86,7 +86,7 @@ bool pm_break_even_solve(const struct pm_scenario *scenario, struct pm_break_eve
 {
     struct solving solving = { .scenario = scenario, .question = question };
     if (!pm_knob_find(scenario, question->name, PM_NOWHERE, &solving.knob, error) ||
-        !pm_scenario_predict(scenario, NULL, &solving.prediction, error))
+        !pm_scenario_predict(scenario, nullptr, &solving.prediction, error))
         return false;
     question->field = solving.knob.field;
     question->from = solving.knob.target == PM_KNOB_PARAMETER

@@ -35,7 +35,7 @@ static bool derive(const struct pm_scenario *scenario, struct pm_workload *workl
     struct pm_prediction prediction = { .workload = scenario->workload };
     bool done = workload->kind == &pm_kind_trace ||
                 (pm_workload_has_addresses(workload, error) &&
-                 pm_scenario_predict(scenario, NULL, &prediction, error));
+                 pm_scenario_predict(scenario, nullptr, &prediction, error));
     *workload = prediction.workload;
     return done;
 }
@@ -65,7 +65,7 @@ bool pm_sweep_simulate(const struct pm_sweep *sweep, struct pm_simulator_options
     struct pm_workload workload = scenario->workload;
     if (!check_request(sweep, error) || !derive(scenario, &workload, error))
         return false;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     size_t count = sweep->end - sweep->first, live = 0;
     struct geometry *geometries = pm_arena_alloc(&arena, count + 1, sizeof *geometries);
     struct pm_simulator *simulators[MOST_GEOMETRIES];
@@ -82,7 +82,8 @@ bool pm_sweep_simulate(const struct pm_sweep *sweep, struct pm_simulator_options
         struct pm_counts counts;
         if (done && geometry->simulator)
             pm_simulator_counts(geometry->simulator, &counts);
-        done = done && read(context, &geometry->point, geometry->simulator ? &counts : NULL, error);
+        done =
+            done && read(context, &geometry->point, geometry->simulator ? &counts : nullptr, error);
         pm_simulator_free(geometry->simulator);
         pm_arena_free(&geometry->point.arena);
     }

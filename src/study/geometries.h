@@ -4,7 +4,7 @@
 #include "cache/simulator.h"
 #include "study/sweep.h"
 
-/* Gets each point in order, with its counts; those are NULL where it is impossible. */
+/* Gets each point in order, with its counts; those are nullptr where it is impossible. */
 typedef bool pm_geometry_reader(void *context, const struct pm_point *point,
                                 const struct pm_counts *counts, struct pm_error *error);
 

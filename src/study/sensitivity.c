@@ -48,7 +48,7 @@ static struct trial try_factor(const struct pm_scenario *scenario, const struct 
         !pm_field_check(lever->field, trial.value, PM_NOWHERE, &ignored))
         return trial;
     pm_knob_move(&changed, lever->knob, trial.value);
-    if (pm_scenario_predict(&changed, NULL, &prediction, &ignored))
+    if (pm_scenario_predict(&changed, nullptr, &prediction, &ignored))
         trial.seconds = prediction.seconds;
     return trial;
 }
@@ -82,7 +82,7 @@ bool pm_sensitivity_rank(const struct pm_scenario *scenario, double factor,
                          struct pm_sensitivity *sensitivity, struct pm_error *error)
 {
     struct pm_prediction base;
-    if (!pm_scenario_predict(scenario, NULL, &base, error))
+    if (!pm_scenario_predict(scenario, nullptr, &base, error))
         return false;
     *sensitivity = (struct pm_sensitivity){ .factor = factor, .seconds = base.seconds };
     if (!pm_node_visit(&scenario->node, gather, &(struct gathering){ arena, sensitivity }))

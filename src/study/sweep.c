@@ -22,7 +22,7 @@ bool pm_sweep_moves(const struct pm_sweep *sweep, struct pm_knob knob)
 static bool apply_tie(const struct pm_tie *tie, struct pm_point *point)
 {
     struct pm_field field = *tie->knob.field;
-    struct pm_value value = { pm_rule_value(&tie->rule, tie->in_cycles, &point->scenario, NULL),
+    struct pm_value value = { pm_rule_value(&tie->rule, tie->in_cycles, &point->scenario, nullptr),
                               .in_cycles = tie->in_cycles, .given = true };
     field.name = tie->name;
     if (!isfinite(value.number))
@@ -59,7 +59,7 @@ void pm_sweep_predict(const struct pm_sweep *sweep, uint64_t index, struct pm_po
     point->state = PM_POINT_IMPOSSIBLE;
     point->cost = NAN;
     if (!pm_sweep_place(sweep, index, point) ||
-        !pm_scenario_predict(&point->scenario, NULL, &point->prediction, &point->error))
+        !pm_scenario_predict(&point->scenario, nullptr, &point->prediction, &point->error))
         return;
     point->state = PM_POINT_GOOD;
     if (sweep->request.cost) {
@@ -98,7 +98,8 @@ static struct pm_outcome outcome_of(const struct pm_point *point)
 static bool fill(const struct pm_sweep *sweep, const struct pm_sweep_reader *reader, uint64_t first,
                  uint64_t most, struct block *block)
 {
-    rewind(block->rows);
+    if (fseek(block->rows, 0, SEEK_SET) != 0)
+        return false;
     for (block->count = 0; block->count < most && first + block->count < sweep->end;
          block->count++) {
         pm_sweep_predict(sweep, first + block->count, &block->point);

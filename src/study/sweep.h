@@ -25,7 +25,7 @@ struct pm_sweep_request {
     struct pm_texts ties;        /* NAME=FORMULA: set at each point, after the varied names */
     struct pm_texts constraints; /* formulas that a point must make true */
     struct pm_texts columns;     /* further terms to show */
-    const char *cost;            /* a formula, or NULL */
+    const char *cost;            /* a formula, or nullptr */
     bool simulated;              /* its points go to the cache simulator, and are never predicted */
     uint64_t shard, shards;      /* from 0; `shards` is at least 1 */
 };
@@ -63,7 +63,7 @@ bool pm_sweep_moves(const struct pm_sweep *sweep, struct pm_knob knob);
 struct pm_point {
     uint64_t index;
     const struct pm_sweep_part *part;
-    struct pm_arena arena; /* `{ 0 }` at first; the caller frees it after the last point */
+    struct pm_arena arena; /* `{}` at first; the caller frees it after the last point */
     struct pm_scenario scenario;
     enum { PM_POINT_GOOD, PM_POINT_EXCLUDED, PM_POINT_IMPOSSIBLE } state;
     struct pm_error error;           /* why, unless it is good */
@@ -89,7 +89,7 @@ struct pm_sweep_reader {
     /* Called in the order of points. False ends the sweep, for want of memory. */
     bool (*note)(void *context, struct pm_outcome outcome);
     void *context;
-    FILE *stream; /* may be NULL if nothing is written */
+    FILE *stream; /* may be nullptr if nothing is written */
     struct pm_progress progress;
 };
 

@@ -18,7 +18,7 @@ static bool plan_tie(struct pm_sweep_part *part, const char *text, struct pm_are
     if (!tie->name)
         return pm_fail_memory(error);
     if (!pm_knob_find(&part->scenario, tie->name, PM_NOWHERE, &tie->knob, error) ||
-        !pm_rule_compile(&part->scenario, NULL, formula + 1, "--tie", arena, &tie->rule, error))
+        !pm_rule_compile(&part->scenario, nullptr, formula + 1, "--tie", arena, &tie->rule, error))
         return false;
     const struct pm_field *field = tie->knob.field;
     if (!pm_field_is_numeric(field))
@@ -85,7 +85,7 @@ static uint64_t spread(uint64_t turn, uint64_t count)
 static bool predict_bare(const struct pm_sweep *sweep, uint64_t index, struct pm_point *point)
 {
     return pm_sweep_place(sweep, index, point) &&
-           pm_scenario_predict(&point->scenario, NULL, &point->prediction, &point->error);
+           pm_scenario_predict(&point->scenario, nullptr, &point->prediction, &point->error);
 }
 
 /* Which results a model has is known only from points that are possible. */

@@ -61,7 +61,7 @@ static double try_seconds(struct pm_search *search, const struct pm_workload *ca
     struct pm_scenario scenario = { searching->scenario.node, *candidate };
     struct pm_prediction prediction;
     struct pm_error ignored;
-    bool possible = pm_scenario_predict(&scenario, NULL, &prediction, &ignored);
+    bool possible = pm_scenario_predict(&scenario, nullptr, &prediction, &ignored);
     searching->tuning->tried++;
     searching->failed = searching->failed || (possible && !keep(searching, &prediction));
     pm_progress_report(searching->progress, "trying candidates", -1);
@@ -79,7 +79,7 @@ bool pm_tune(const struct pm_scenario *scenario, struct pm_progress progress,
                        workload->name);
     *tuning = (struct pm_tuning){ .ranked = pm_arena_alloc(arena, MOST_KEPT,
                                                            sizeof(struct pm_candidate *)) };
-    if (!pm_scenario_predict(scenario, NULL, &tuning->baseline, error))
+    if (!pm_scenario_predict(scenario, nullptr, &tuning->baseline, error))
         return false;
     if (!tuning->ranked || !keep(&searching, &tuning->baseline))
         return pm_fail_memory(error);

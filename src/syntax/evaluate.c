@@ -26,9 +26,8 @@ static inline double pm_formula_remainder(double a, double b)
         break;
 
 /* Works on `width` values at once. It is inlined so that `width` is a constant in each caller. */
-static inline __attribute__((always_inline)) void run(const struct pm_formula *formula,
-                                                      const double *slots, size_t varied,
-                                                      double first, int width, double *stack)
+[[gnu::always_inline]] static inline void run(const struct pm_formula *formula, const double *slots,
+                                              size_t varied, double first, int width, double *stack)
 {
     for (size_t i = 0; i < formula->step_count; i++) {
         const struct pm_formula_step *step = &formula->steps[i];

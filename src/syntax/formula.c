@@ -69,7 +69,7 @@ static bool refuse_operation(struct compiler *compiler, const struct pm_syntax *
         if (pm_word_among(name->text, spellings) && name->kind == PM_SYNTAX_NAME)
             return pm_fail(compiler->error, name->where, "%s takes %u argument%s", name->text,
                            operations[code].count, operations[code].count == 1 ? "" : "s");
-        struct pm_label first = { { 0 } };
+        struct pm_label first = { {} };
         memcpy(first.text, spellings, strcspn(spellings, " "));
         if (isalpha((unsigned char)first.text[0]))
             pm_nearest_offer(&nearest, first.text);

@@ -14,7 +14,7 @@ struct parser {
     struct pm_parse parse;
     size_t at;
     bool started;
-    const struct pm_token *token; /* the last one read; NULL at the end */
+    const struct pm_token *token; /* the last one read; nullptr at the end */
     struct pm_arena *arena;
     struct pm_syntax *tree;
     struct pm_error *error;
@@ -52,7 +52,7 @@ static bool refuse_keyword(struct parser *parser, const struct pm_token *token);
         if (!result)                                                                               \
             YYABORT;                                                                               \
     } while (0)
-#define EMPTY ((struct list){ 0 })
+#define EMPTY ((struct list){})
 }
 
 %token GOAL_EXPRESSION GOAL_STATEMENTS GOAL_PARAMETER STRAY
@@ -87,18 +87,18 @@ static bool refuse_keyword(struct parser *parser, const struct pm_token *token);
 goal
     : GOAL_EXPRESSION expression { parser->tree = $2; }
     | GOAL_PARAMETER parameter { parser->tree = $2; }
-    | GOAL_STATEMENTS statements { MAKE(parser->tree, BLOCK, NULL, $2.first); }
+    | GOAL_STATEMENTS statements { MAKE(parser->tree, BLOCK, nullptr, $2.first); }
     ;
 
 expression
-    : NAME { MAKE($$, NAME, $1, NULL); }
-    | NUMBER { MAKE($$, NUMBER, $1, NULL); }
-    | STRING { MAKE($$, STRING, $1, NULL); }
+    : NAME { MAKE($$, NAME, $1, nullptr); }
+    | NUMBER { MAKE($$, NUMBER, $1, nullptr); }
+    | STRING { MAKE($$, STRING, $1, nullptr); }
     | '(' sequence ')' { $$ = $2; }
     | expression '[' sequence ']' { MAKE($$, SUBSCRIPT, $2, $1, $3); }
     | expression '(' ')' { MAKE($$, CALL, $2, $1); }
     | expression '(' arguments ')' { MAKE($$, CALL, $2, $1, $3.first); }
-    | expression MEMBER NAME { MAKE($$, OTHER, $2, NULL); }
+    | expression MEMBER NAME { MAKE($$, OTHER, $2, nullptr); }
     | expression STEP { MAKE($$, ASSIGN, $2, $1); }
     | STEP expression %prec PREFIX { MAKE($$, ASSIGN, $1, $2); }
     | PREFIX expression { MAKE($$, UNARY, $1, $2); }
@@ -106,7 +106,7 @@ expression
     | '-' expression %prec PREFIX { MAKE($$, UNARY, $1, $2); }
     | '*' expression %prec PREFIX { MAKE($$, UNARY, $1, $2); }
     | '&' expression %prec PREFIX { MAKE($$, UNARY, $1, $2); }
-    | SIZEOF { MAKE($$, OTHER, $1, NULL); }
+    | SIZEOF { MAKE($$, OTHER, $1, nullptr); }
     | '(' type_name ')' expression %prec PREFIX { MAKE($$, CAST, $1, $2, $4); }
     | expression POWER expression { MAKE($$, BINARY, $2, $1, $3); }
     | expression '*' expression { MAKE($$, BINARY, $2, $1, $3); }
@@ -132,7 +132,7 @@ sequence
     ;
 
 optional
-    : %empty { $$ = NULL; }
+    : %empty { $$ = nullptr; }
     | sequence
     ;
 
@@ -157,31 +157,31 @@ statement
         if (!pm_syntax_is($5, PM_SYNTAX_NUMBER, "0") && !refuse_keyword(parser, $1))
             YYABORT;
     }
-    | CONTINUE ';' { MAKE($$, CONTINUE, $1, NULL); }
+    | CONTINUE ';' { MAKE($$, CONTINUE, $1, nullptr); }
     | PRAGMA statement { MAKE($$, PRAGMA, $1, $2); }
     ;
 
 simple
-    : ';' { MAKE($$, BLOCK, $1, NULL); }
+    : ';' { MAKE($$, BLOCK, $1, nullptr); }
     | sequence ';'
     | declaration ';'
     ;
 
 declaration
-    : words declarators { MAKE($$, DECLARATION, NULL, $1.first, $2.first); }
+    : words declarators { MAKE($$, DECLARATION, nullptr, $1.first, $2.first); }
     ;
 
 parameter
-    : words declarator { MAKE($$, DECLARATION, NULL, $1.first, $2); }
+    : words declarator { MAKE($$, DECLARATION, nullptr, $1.first, $2); }
     ;
 
 type_name
-    : words { MAKE($$, DECLARATION, NULL, $1.first); }
-    | words abstract { MAKE($$, DECLARATION, NULL, $1.first, $2); }
+    : words { MAKE($$, DECLARATION, nullptr, $1.first); }
+    | words abstract { MAKE($$, DECLARATION, nullptr, $1.first, $2); }
     ;
 
 abstract
-    : '*' qualifiers { MAKE($$, POINTER, $1, NULL); }
+    : '*' qualifiers { MAKE($$, POINTER, $1, nullptr); }
     | '*' qualifiers abstract { MAKE($$, POINTER, $1, $3); }
     | '(' abstract ')' extents { $$ = $2; }
     ;
@@ -197,7 +197,7 @@ words
     ;
 
 word
-    : TYPE { MAKE($$, NAME, $1, NULL); }
+    : TYPE { MAKE($$, NAME, $1, nullptr); }
     ;
 
 qualifiers
@@ -217,8 +217,8 @@ initialised
 
 initialiser
     : expression
-    | '{' initialisers '}' { MAKE($$, OTHER, $1, NULL); }
-    | '{' initialisers ',' '}' { MAKE($$, OTHER, $1, NULL); }
+    | '{' initialisers '}' { MAKE($$, OTHER, $1, nullptr); }
+    | '{' initialisers ',' '}' { MAKE($$, OTHER, $1, nullptr); }
     ;
 
 initialisers
@@ -232,7 +232,7 @@ declarator
     ;
 
 direct
-    : NAME { MAKE($$, NAME, $1, NULL); }
+    : NAME { MAKE($$, NAME, $1, nullptr); }
     | '(' declarator ')' { $$ = $2; }
     | direct '[' qualifiers optional ']' { MAKE($$, ARRAY, $2, $1, $4); }
     ;
@@ -293,7 +293,7 @@ static const struct pm_token *next_token(struct parser *parser)
         else if (token->kind != PM_TOKEN_DIRECTIVE || pm_syntax_pragma(token, "omp"))
             return token;
     }
-    return NULL;
+    return nullptr;
 }
 
 static int yylex(YYSTYPE *value, struct parser *parser)
@@ -338,7 +338,7 @@ static void yyerror(struct parser *parser, const char *message)
     const struct pm_token *token = parser->token;
     const struct pm_token *last = token || !tokens.count ? token : &tokens.items[tokens.count - 1];
     struct pm_place where = last ? last->where : PM_NOWHERE;
-    const struct pm_token *before = token && token > tokens.items ? token - 1 : NULL;
+    const struct pm_token *before = token && token > tokens.items ? token - 1 : nullptr;
     if (strcmp(message, "memory exhausted") == 0)
         refuse_nesting(parser, where);
     else if (!last)
@@ -359,7 +359,7 @@ static struct pm_syntax *make(struct parser *parser, enum pm_syntax_kind kind,
     struct pm_syntax *node = pm_arena_alloc(parser->arena, 1, sizeof *node);
     if (!node) {
         pm_fail_memory(parser->error);
-        return NULL;
+        return nullptr;
     }
     node->kind = kind;
     node->text = token ? token->text : "";
@@ -370,7 +370,7 @@ static struct pm_syntax *make(struct parser *parser, enum pm_syntax_kind kind,
             if (part->height >= node->height)
                 node->height = part->height + 1;
     }
-    return node->height <= PM_MAX_NESTING || refuse_nesting(parser, node->where) ? node : NULL;
+    return node->height <= PM_MAX_NESTING || refuse_nesting(parser, node->where) ? node : nullptr;
 }
 
 static struct list append(struct list list, struct pm_syntax *node)

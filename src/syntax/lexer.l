@@ -23,8 +23,8 @@
 /* flex names these as defaults. This scanner reads only memory, and a library never prints. */
 #undef stdin
 #undef stdout
-#define stdin NULL
-#define stdout NULL
+#define stdin nullptr
+#define stdout nullptr
 
 struct scan {
     struct pm_arena *arena;
@@ -37,7 +37,7 @@ struct scan {
     jmp_buf failed;
 };
 
-static _Noreturn void give_up(struct scan *scan, struct pm_place where, const char *reason)
+[[noreturn]] static void give_up(struct scan *scan, struct pm_place where, const char *reason)
 {
     pm_error_set(scan->error, PM_BAD_INPUT, where, "%s", reason);
     longjmp(scan->failed, 1);
@@ -146,7 +146,7 @@ void *yyalloc(yy_size_t size, yyscan_t scanner)
 /* Only a scanner that reads a stream, or stacks buffers, grows its memory. */
 void *yyrealloc(void *memory, yy_size_t size, yyscan_t scanner)
 {
-    return NULL;
+    return nullptr;
 }
 
 void yyfree(void *memory, yyscan_t scanner)
@@ -169,6 +169,6 @@ bool pm_tokens_scan(struct pm_text text, enum pm_dialect dialect, struct pm_plac
                     struct pm_arena *arena, struct pm_tokens *tokens, struct pm_error *error)
 {
     struct scan scan = { arena, tokens, error, .next = start, .dialect = dialect };
-    *tokens = (struct pm_tokens){ 0 };
+    *tokens = (struct pm_tokens){};
     return run(&scan, text);
 }

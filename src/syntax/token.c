@@ -6,7 +6,7 @@ static int bracket_change(const struct pm_token *token)
 {
     if (token->kind != PM_TOKEN_MARK)
         return 0;
-    return (strchr("([{", token->text[0]) != NULL) - (strchr(")]}", token->text[0]) != NULL);
+    return (strchr("([{", token->text[0]) != nullptr) - (strchr(")]}", token->text[0]) != nullptr);
 }
 
 size_t pm_tokens_skip(struct pm_tokens tokens, size_t at)
@@ -43,7 +43,7 @@ bool pm_marker_read(const char *line, struct pm_marker *marker)
     while (*end && *end != '"' && *end != '\n')
         end += end[0] == '\\' && end[1] ? 2 : 1;
     size_t flags = strcspn(end, "\n");
-    bool system = memchr(end, '3', flags) != NULL;
+    bool system = memchr(end, '3', flags) != nullptr;
     if (!system || memchr(end, '1', flags) || memchr(end, '2', flags))
         marker->in_system = system || strncmp(file, "<built-in>", 10) == 0;
     marker->line = number;

@@ -13,14 +13,15 @@ static const char *after_word(const char *text, const char *word)
     size_t length = strlen(word);
     text += strspn(text, " \t");
     if (strncmp(text, word, length) != 0 || pm_is_name_character(text[length]))
-        return NULL;
+        return nullptr;
     return text + length;
 }
 
 const char *pm_syntax_pragma(const struct pm_token *token, const char *word)
 {
-    const char *rest = token->kind == PM_TOKEN_DIRECTIVE ? after_word(token->text, "pragma") : NULL;
-    return rest ? after_word(rest, word) : NULL;
+    const char *rest =
+        token->kind == PM_TOKEN_DIRECTIVE ? after_word(token->text, "pragma") : nullptr;
+    return rest ? after_word(rest, word) : nullptr;
 }
 
 struct pm_place pm_syntax_start(const struct pm_syntax *node)

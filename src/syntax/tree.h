@@ -5,7 +5,7 @@
 
 enum { PM_MAX_NESTING = 1000 };
 
-/* The comments name the parts. A list is linked by `next`; what is optional may be NULL. */
+/* The comments name the parts. A list is linked by `next`; what is optional may be nullptr. */
 enum pm_syntax_kind {
     PM_SYNTAX_NAME,
     PM_SYNTAX_NUMBER,
@@ -44,7 +44,7 @@ enum pm_goal { PM_GOAL_EXPRESSION, PM_GOAL_STATEMENTS, PM_GOAL_PARAMETER };
 struct pm_parse {
     enum pm_goal goal;
     struct pm_tokens tokens; /* directives other than `pragma omp` are passed over */
-    /* Does this name stand for a type? NULL for a formula, which has no keywords either. */
+    /* Does this name stand for a type? nullptr for a formula, which has no keywords either. */
     bool (*is_type)(const void *context, const char *name);
     const void *context;
 };
@@ -59,7 +59,7 @@ struct pm_place pm_syntax_start(const struct pm_syntax *node);
 /* Is this a keyword that a declaration may start with? */
 bool pm_syntax_is_type_word(const char *word);
 
-/* What follows `pragma` and `word` in a directive; NULL if it is something else. */
+/* What follows `pragma` and `word` in a directive; nullptr if it is something else. */
 const char *pm_syntax_pragma(const struct pm_token *token, const char *word);
 
 static inline bool pm_syntax_is(const struct pm_syntax *node, enum pm_syntax_kind kind,

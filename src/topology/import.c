@@ -39,7 +39,7 @@ static bool cite_if(struct importing *job, bool known, const char *part, const c
 /* Intel's model names end in the nominal clock: "... CPU E5-2650 0 @ 2.00GHz". */
 static double clock_in(const char *title)
 {
-    const char *at = strstr(title, "@ "), *end = NULL;
+    const char *at = strstr(title, "@ "), *end = nullptr;
     double gigahertz = at ? pm_number_read(at + 2, &end) : 0;
     return gigahertz > 0 && end && strncmp(end, "GHz", 3) == 0 ? round(1e9 * gigahertz) : 0;
 }
@@ -60,7 +60,7 @@ static bool read_topology(struct importing *job)
     const char *path = job->import->path, *slash = strrchr(path, '/');
     struct pm_machine *found = &job->found;
     struct pm_layout layout;
-    hwloc_topology_t topology = NULL;
+    hwloc_topology_t topology = nullptr;
     pm_machine_init(found);
     if (!pm_topology_read(path, job->arena, &topology, job->error) ||
         !pm_layout_read(topology, job->arena, found, &layout, job->error))
@@ -99,7 +99,7 @@ static bool load_like(struct importing *job)
     if (!pm_node_load(job->import->like, job->arena, node, job->error))
         return false;
     job->like = &node->host;
-    job->like->link = (struct pm_link){ 0 };
+    job->like->link = (struct pm_link){};
     return true;
 }
 
@@ -109,7 +109,7 @@ static void align_with_like(struct importing *job)
     for (unsigned i = 0; i < job->like->tlb_count; i++)
         pm_machine_add_tlb(&job->found, job->like->tlbs[i].level, job->like->tlbs[i].page_bytes);
     if (job->found.clock_hz > 0 && job->found.clock_hz != job->like->clock_hz)
-        job->like->turbo = (struct pm_turbo){ 0 };
+        job->like->turbo = (struct pm_turbo){};
 }
 
 struct naming {
@@ -138,7 +138,7 @@ static const struct pm_setting *setting_for(const struct pm_import *import, cons
     for (size_t i = import->setting_count; i-- > 0;)
         if (pm_name_equal(figure_name(import->settings[i].name), name))
             return &import->settings[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool parse_setting(const struct pm_setting *setting, struct pm_figure figure,
@@ -181,8 +181,8 @@ static bool fill_figure(void *context, const char *name, struct pm_figure figure
     struct pm_import *import = job->import;
     const struct pm_setting *setting = setting_for(import, name);
     struct pm_figure theirs;
-    struct pm_value value = { 0 };
-    const char *source = NULL;
+    struct pm_value value = {};
+    const char *source = nullptr;
     if (setting) {
         parse_setting(setting, figure, &value, job->error);
         source = "set on import";
@@ -200,7 +200,7 @@ static bool fill_figure(void *context, const char *name, struct pm_figure figure
         import->borrowed_count++;
     } else if (figure.field->initial) {
         pm_field_parse(figure.field, figure.field->initial, PM_NOWHERE, &value, job->error);
-        source = job->like ? NULL : "estimate: the default of the format";
+        source = job->like ? nullptr : "estimate: the default of the format";
         import->default_count++;
     } else {
         size_t length = strlen(job->missing);
@@ -238,7 +238,7 @@ bool pm_topology_import(struct pm_import *import, struct pm_arena *arena, struct
     if (!check_settings(&job))
         return false;
     import->machine = job.found;
-    import->machine.citations = NULL;
+    import->machine.citations = nullptr;
     import->machine.origin = PM_IMPORTED;
     if (!pm_figures_visit(&job.found, fill_figure, &job))
         return false;

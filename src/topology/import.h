@@ -7,7 +7,7 @@
 
 struct pm_import {
     const char *path;
-    const char *like; /* the path or shipped name of a similar machine; may be NULL */
+    const char *like; /* the path or shipped name of a similar machine; may be nullptr */
     size_t setting_count;
     const struct pm_setting *settings;
     /* Filled in: */

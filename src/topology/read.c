@@ -24,7 +24,7 @@ static bool has_value(const xmlNode *node, const char *attribute, const char *st
  * differs is in devices, distances and remarks, so those go. */
 static void keep_processors(xmlNode *parent, bool at_top)
 {
-    for (xmlNode *node = xmlFirstElementChild(parent), *next = NULL; node; node = next) {
+    for (xmlNode *node = xmlFirstElementChild(parent), *next = nullptr; node; node = next) {
         next = xmlNextElementSibling(node);
         bool is_device = has_value(node, "type", "Bridge") || has_value(node, "type", "PCIDev") ||
                          has_value(node, "type", "OSDev");
@@ -45,9 +45,9 @@ static void ignore_error(void *context, xmlError *found)
 
 static xmlDoc *parse(struct pm_text text, const char *path, struct pm_error *error)
 {
-    xmlSetStructuredErrorFunc(NULL, ignore_error);
-    xmlDoc *document = xmlReadMemory(text.data, (int)text.size, NULL, NULL, XML_PARSE_NONET);
-    xmlSetStructuredErrorFunc(NULL, NULL);
+    xmlSetStructuredErrorFunc(nullptr, ignore_error);
+    xmlDoc *document = xmlReadMemory(text.data, (int)text.size, nullptr, nullptr, XML_PARSE_NONET);
+    xmlSetStructuredErrorFunc(nullptr, nullptr);
     const xmlError *found = xmlGetLastError();
     const char *message = found && found->message ? found->message : "it is empty";
     if (!document)
@@ -106,7 +106,7 @@ bool pm_topology_read(const char *path, struct pm_arena *arena, hwloc_topology_t
                       struct pm_error *error)
 {
     struct pm_text text;
-    xmlChar *xml = NULL;
+    xmlChar *xml = nullptr;
     int size = 0;
     if (hwloc_topology_init(topology) != 0 || !pm_arena_adopt(arena, *topology, destroy))
         return pm_fail_memory(error);

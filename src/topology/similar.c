@@ -10,7 +10,7 @@
 static double distance(const struct pm_machine *a, const struct pm_machine *b)
 {
     double sum = (a->cache_count != b->cache_count) * 10 + (a->threads != b->threads) +
-                 3 * ((strstr(a->title, "AMD") != NULL) != (strstr(b->title, "AMD") != NULL));
+                 3 * ((strstr(a->title, "AMD") != nullptr) != (strstr(b->title, "AMD") != nullptr));
     for (unsigned level = 0; level < a->cache_count && level < b->cache_count; level++) {
         const struct pm_cache *x = &a->caches[level], *y = &b->caches[level];
         if (x->size_bytes > 0)

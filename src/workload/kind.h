@@ -10,7 +10,7 @@ struct pm_access_sink; /* cache/access.h */
 /* NAME=VALUE, from --set or a model file. */
 struct pm_setting {
     const char *name;
-    const char *value; /* NULL for a bare `-D NAME`, and for a name that --vary will set */
+    const char *value; /* nullptr for a bare `-D NAME`, and for a name that --vary will set */
     struct pm_place where;
     bool varied;
     bool consumed; /* by the kind's `load`, as a macro is; otherwise it must name a parameter */
@@ -20,8 +20,8 @@ struct pm_setting {
 struct pm_source {
     const char *path;
     bool shipped;        /* `path` is only a label */
-    const char *routine; /* the model file's attribute, or NULL */
-    struct pm_text code; /* a whole .c file, or a model file's <code>; `data` may be NULL */
+    const char *routine; /* the model file's attribute, or nullptr */
+    struct pm_text code; /* a whole .c file, or a model file's <code>; `data` may be nullptr */
     long code_line;      /* of its first character in `path` */
     size_t setting_count, include_count;
     struct pm_setting *settings; /* the file's, then the user's; none for the machine */

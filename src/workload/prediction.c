@@ -32,10 +32,10 @@ void pm_prediction_add_fact(struct pm_prediction *prediction, const char *key, c
     prediction->facts[prediction->fact_count++] = (struct pm_fact){ key, label, number };
 }
 
-/* The array with room for one more; NULL once memory has run out. */
+/* The array with room for one more; nullptr once memory has run out. */
 static void *grow(struct pm_detail *detail, void *items, size_t count, size_t size)
 {
-    void *larger = detail->failed ? NULL : pm_arena_grow(detail->arena, items, count, size);
+    void *larger = detail->failed ? nullptr : pm_arena_grow(detail->arena, items, count, size);
     detail->failed = !larger;
     return larger;
 }

@@ -34,7 +34,7 @@ struct pm_placement {
     const char *data;  /* "block of A" */
     const char *level; /* "registers", a cache's or a TLB's name, or "memory" */
     double bytes;      /* in one instance of the level, from all the threads that share it */
-    const char *shape; /* "120 x 240"; may be NULL */
+    const char *shape; /* "120 x 240"; may be nullptr */
 };
 
 /* A reason in words, printed under its topic. */
@@ -72,7 +72,7 @@ struct pm_prediction {
      * not move, or on more where scattered pages miss sooner. */
     double spared_bytes[PM_MAX_LEVELS];
     struct pm_fact facts[PM_MAX_FACTS];
-    struct pm_detail *detail; /* NULL when only the figures are wanted, as in a sweep */
+    struct pm_detail *detail; /* nullptr when only the figures are wanted, as in a sweep */
 };
 
 static inline double pm_gflops(double flops, double seconds)

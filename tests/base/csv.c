@@ -39,7 +39,7 @@ TEST(a_csv_reads_the_same_however_it_was_saved)
         "n,seconds\n\"1,000\",0.5\n\"2,000\",1.125\n",
     };
     for (size_t i = 0; i < PM_COUNT(forms); i++) {
-        const char *seen = NULL;
+        const char *seen = nullptr;
         assert_succeeds(read_csv(forms[i], &seen));
         assert_string_equal(seen, "1000|0.5/2000|1.125/");
     }
@@ -47,21 +47,21 @@ TEST(a_csv_reads_the_same_however_it_was_saved)
 
 TEST(a_row_of_figures_is_never_the_header)
 {
-    const char *seen = NULL;
+    const char *seen = nullptr;
     assert_succeeds(read_csv("what,seconds\nseconds,1\nother,2\n", &seen));
     assert_string_equal(seen, "seconds|1/other|2/");
 }
 
 TEST(one_column_needs_no_header)
 {
-    const char *seen = NULL;
+    const char *seen = nullptr;
     assert_succeeds(read_csv("1\n2,5\n", &seen));
     assert_string_equal(seen, "1/2.5/");
 }
 
 TEST(a_doubtful_csv_is_refused_with_its_line)
 {
-    const char *seen = NULL;
+    const char *seen = nullptr;
     assert_fails(read_csv("n;seconds\n\n8;1,125\n", &seen), "runs.csv:3: in '1,125' the mark may");
     assert_fails(read_csv("n;seconds\n1.000;5\n", &seen), "runs.csv:2: in '1.000'");
     assert_fails(read_csv("n,seconds\n8,1,5\n", &seen), "runs.csv:2: the row has 3 cells");

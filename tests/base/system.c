@@ -27,13 +27,13 @@ TEST(an_output_replaces_a_file_only_when_it_is_complete)
 TEST(a_process_gets_its_input_and_its_words_unchanged)
 {
     struct pm_process process = { (const char *[]){ "sh", "-c", "cat; echo \"$0\" >&2; exit 3",
-                                                    "`a b`", NULL },
+                                                    "`a b`", nullptr },
                                   .input = { "in", 2 } };
     assert_succeeds(pm_process_run(&process, &test_arena, &test_error));
     assert_string_equal(process.output.data, "in");
     assert_string_equal(process.messages.data, "`a b`\n");
     assert_int_equal(process.exit_status, 3);
-    process.argv = (const char *[]){ "no-such-program", NULL };
+    process.argv = (const char *[]){ "no-such-program", nullptr };
     assert_fails(pm_process_run(&process, &test_arena, &test_error), "install it");
 }
 
@@ -46,7 +46,7 @@ TEST(a_file_past_the_limit_is_refused)
 
 TEST(a_growing_array_keeps_its_items)
 {
-    size_t *items = NULL;
+    size_t *items = nullptr;
     for (size_t count = 0; count < 3000; count++) {
         items = pm_arena_grow(&test_arena, items, count, sizeof *items);
         items[count] = count;

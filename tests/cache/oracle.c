@@ -75,7 +75,7 @@ static struct way *find(struct way *set, unsigned ways, uint64_t line)
     for (unsigned way = 0; way < ways; way++)
         if (set[way].valid && set[way].line == line)
             return &set[way];
-    return NULL;
+    return nullptr;
 }
 
 static struct way *free_or_oldest(struct way *set, unsigned ways)

@@ -27,7 +27,7 @@ static void pick_policies(uint64_t *state, struct pm_cache *cache, const struct 
 static struct pm_machine pick_machine(uint64_t *state, bool regular)
 {
     static const unsigned ways[] = { 1, 2, 3, 4, 8, 8, 11, 12, 16, 20, 32, 70 };
-    struct pm_machine machine = test_scenario("xeon-e5-2690", NULL, "")->node.host;
+    struct pm_machine machine = test_scenario("xeon-e5-2690", nullptr, "")->node.host;
     machine.sockets = 1;
     machine.cores = 1 + pick(state, 4);
     machine.threads = 1 + pick(state, 2);
@@ -43,7 +43,7 @@ static struct pm_machine pick_machine(uint64_t *state, bool regular)
         cache->ways = sets == 1 ? 0 : cache->ways;
         cache->shared_by = shared_by;
         shared_by = pick(state, 2) ? shared_by : 2 * shared_by % 4;
-        pick_policies(state, cache, level > 0 ? cache - 1 : NULL);
+        pick_policies(state, cache, level > 0 ? cache - 1 : nullptr);
     }
     machine.tlb_count = pick(state, 3);
     for (unsigned level = 0; level < machine.tlb_count; level++) {
@@ -130,12 +130,11 @@ TEST(textbook_rules_on_any_geometry_equal_the_oracle)
 /* Accesses of a word each, to more pages than the TLB has, and then to fewer. */
 TEST(a_wide_tlb_that_mostly_misses_equals_the_oracle)
 {
-    struct pm_machine machine = test_scenario("phi7110", NULL, "")->node.host;
+    struct pm_machine machine = test_scenario("phi7110", nullptr, "")->node.host;
     machine.cores = 2; /* one is reserved */
     machine.threads = machine.tlb_count = 1;
-    struct pm_simulator *simulator =
-        test_simulator(&machine, 1, (struct pm_simulator_options){ 0 });
-    struct oracle *oracle = oracle_create(&machine, (struct pm_simulator_options){ 0 });
+    struct pm_simulator *simulator = test_simulator(&machine, 1, (struct pm_simulator_options){});
+    struct oracle *oracle = oracle_create(&machine, (struct pm_simulator_options){});
     uint64_t seed = 1;
     for (unsigned turn = 0; turn < 40; turn++) {
         struct pm_access accesses[300];

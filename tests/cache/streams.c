@@ -36,7 +36,7 @@ static const struct pm_counts *simulate(struct setup setup)
     workload.values[PM_PAGES].number = setup.huge_pages ? 2 << 20 : 4096;
     workload.values[PM_CACHE].number = setup.warm ? PM_WARM : PM_COLD;
     struct pm_counts *counts = pm_arena_alloc(&test_arena, 1, sizeof *counts);
-    assert_succeeds(pm_simulate(&test_scenario(setup.machine, NULL, "")->node, &workload,
+    assert_succeeds(pm_simulate(&test_scenario(setup.machine, nullptr, "")->node, &workload,
                                 setup.options, counts, &test_error));
     return counts;
 }
@@ -158,7 +158,7 @@ TEST(threads_of_a_core_share_its_cache)
 
 TEST(the_curve_agrees_with_fully_associative_caches)
 {
-    struct pm_machine machine = test_scenario("phi7110", NULL, "")->node.host;
+    struct pm_machine machine = test_scenario("phi7110", nullptr, "")->node.host;
     struct pm_access *accesses = pm_arena_alloc(&test_arena, 200000, sizeof *accesses);
     uint64_t seed = 1;
     for (size_t i = 0; i < 200000; i++)

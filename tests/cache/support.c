@@ -10,12 +10,12 @@ static void release(void *simulator)
 struct pm_simulator *test_simulator(const struct pm_machine *machine, unsigned threads,
                                     struct pm_simulator_options options)
 {
-    struct pm_workload workload = { 0 };
+    struct pm_workload workload = {};
     workload.values[PM_THREADS].number = threads;
     workload.values[PM_AFFINITY].number = PM_COMPACT;
     workload.values[PM_PAGES].number = 4096;
     struct pm_simulator *simulator = pm_simulator_create(machine, &workload, options, &test_error);
-    assert_succeeds(simulator != NULL);
+    assert_succeeds(simulator != nullptr);
     assert_true(pm_arena_adopt(&test_arena, simulator, release));
     return simulator;
 }

@@ -21,7 +21,7 @@ TEST(threads_take_turns_in_order_and_wait_at_a_barrier)
     assert_int_equal(seen->count, 6303);
     assert_int_equal(seen->threads[0], 1);
     assert_int_equal(seen->threads[32], 2);
-    uint64_t done[3] = { 0 };
+    uint64_t done[3] = {};
     for (size_t i = 0; i < 6300; i++) {
         uint64_t at = done[seen->threads[i]]++;
         uint64_t offsets[] = { at / 3 * 8, 8000 - at / 3 * 4, 16 };
@@ -49,7 +49,7 @@ TEST(a_sink_that_fails_stops_the_team)
 
 TEST(arrays_of_one_name_are_counted_together)
 {
-    struct pm_access_sink sink = { 0 };
+    struct pm_access_sink sink = {};
     struct pm_array first = pm_access_array(&sink, "buffer", 10);
     struct pm_array second = pm_access_aligned_array(&sink, "buffer", 10, 4096);
     assert_int_equal(first.index, second.index);

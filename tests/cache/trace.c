@@ -6,14 +6,14 @@
 /* The trace, written out again as extended din. */
 static const char *rewritten(const char *text)
 {
-    char *result = NULL;
+    char *result = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&result, &size);
     struct pm_access_sink sink = pm_trace_writer(stream);
     bool ok = pm_trace_read(test_file("trace", text), PM_TRACE_AUTO, &sink, &test_error);
     fclose(stream);
     assert_true(pm_arena_adopt(&test_arena, result, free));
-    return ok ? result : NULL;
+    return ok ? result : nullptr;
 }
 
 TEST(din_is_four_aligned_bytes)
@@ -62,7 +62,7 @@ TEST(a_bad_line_is_named)
         { "# nothing\nI  10,4\n", "no data access" },
     };
     for (size_t i = 0; i < PM_COUNT(cases); i++)
-        assert_fails(rewritten(cases[i][0]) != NULL, cases[i][1]);
+        assert_fails(rewritten(cases[i][0]) != nullptr, cases[i][1]);
 }
 
 TEST(lines_are_counted_across_buffers)
@@ -72,5 +72,5 @@ TEST(lines_are_counted_across_buffers)
     for (unsigned line = 0; line < LINES; line++)
         at += sprintf(at, "0 %x\r\n", line * line);
     sprintf(at, "oops\r\n");
-    assert_fails(rewritten(text) != NULL, "trace:40001:");
+    assert_fails(rewritten(text) != nullptr, "trace:40001:");
 }

@@ -56,7 +56,8 @@ TEST(siblings_share_units_but_not_chains)
 
 TEST(one_thread_gets_half_of_a_phi_core)
 {
-    const struct pm_machine *phi = &test_scenario("phi7110", NULL, "machine.clock=1GHz")->node.host;
+    const struct pm_machine *phi =
+        &test_scenario("phi7110", nullptr, "machine.clock=1GHz")->node.host;
     struct pm_demand demand = { .fmas = 100 };
     assert_cost(team_on(phi, 1, PM_COMPACT, PM_FIRST_TOUCH), demand, 200, "instruction issue");
     assert_cost(team_on(phi, 2, PM_COMPACT, PM_FIRST_TOUCH), demand, 200, "floating point");
@@ -66,7 +67,7 @@ TEST(one_thread_gets_half_of_a_phi_core)
 /* Published: 37.4 cycles a line with one thread, and 19.5 with four. */
 TEST(threads_of_a_phi_core_fill_each_others_stalls)
 {
-    const struct pm_machine *phi = &test_scenario("phi7110", NULL, "")->node.host;
+    const struct pm_machine *phi = &test_scenario("phi7110", nullptr, "")->node.host;
     struct pm_demand demand = line_from(2, PM_STREAMED, false);
     struct pm_team one = team_on(phi, 1, PM_COMPACT, PM_FIRST_TOUCH);
     struct pm_team four = team_on(phi, 4, PM_COMPACT, PM_FIRST_TOUCH);
@@ -254,7 +255,7 @@ TEST(tlb_misses_overlap_by_their_own_figure)
 TEST(readers_share_lines)
 {
     struct pm_team team = plain_team("", 4);
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     double crossing[PM_MAX_LEVELS];
     pm_crossing_from(MEMORY, crossing);
     pm_demand_read_shared(&demand, &team, 4096, crossing, PM_STREAMED, 4);
@@ -263,7 +264,7 @@ TEST(readers_share_lines)
     assert_true(demand.foreign_bytes == 0);
 
     team = plain_team("machine.L3.shared_by=1", 4);
-    demand = (struct pm_demand){ 0 };
+    demand = (struct pm_demand){};
     pm_demand_read_shared(&demand, &team, 4096, crossing, PM_STREAMED, 4);
     assert_close(pm_demand_bytes(&demand, &team, MEMORY), 1024, 1e-12);
     assert_close(demand.foreign_bytes, 3072, 1e-12);
@@ -275,7 +276,7 @@ TEST(time_is_proportional_to_demand)
     struct pm_demand part =
         with_line(line_from(L3, PM_STREAMED, true), MEMORY, PM_SCATTERED, false);
     part.fmas = 300, part.stream_starts = 0.1, part.barriers = 0.01, part.tlb_misses[1] = 0.5;
-    struct pm_demand whole = { 0 };
+    struct pm_demand whole = {};
     pm_demand_add(&whole, &part, 1000);
     assert_close(pm_cost_of(&team, &whole).seconds, 1000 * pm_cost_of(&team, &part).seconds, 1e-9);
 }

@@ -6,7 +6,7 @@
 
 static inline const struct pm_machine *plain_machine(const char *settings)
 {
-    return &test_scenario(test_source_path("tests/cost/plain.xml"), NULL, settings)->node.host;
+    return &test_scenario(test_source_path("tests/cost/plain.xml"), nullptr, settings)->node.host;
 }
 
 static inline struct pm_team team_on(const struct pm_machine *machine, unsigned threads,

@@ -19,7 +19,7 @@ TEST(threads_land_on_cores_by_affinity)
 
 static void assert_counts_match_the_placement(const struct pm_team *team)
 {
-    unsigned on_core[8] = { 0 }, on_socket[2] = { 0 }, on_cache[4] = { 0 };
+    unsigned on_core[8] = {}, on_socket[2] = {}, on_cache[4] = {};
     unsigned cores = 0, sockets = 0, caches = 0, most_threads = 0, most_cores = 0;
     for (unsigned thread = 0; thread < team->threads; thread++) {
         unsigned core = pm_team_core_of(team, thread), socket = pm_team_socket_of(team, thread);
@@ -59,7 +59,7 @@ TEST(too_many_threads_are_refused)
 
 TEST(turbo_follows_the_active_cores_of_a_socket)
 {
-    const struct pm_machine *machine = &test_scenario("xeon-e5-2690", NULL, "")->node.host;
+    const struct pm_machine *machine = &test_scenario("xeon-e5-2690", nullptr, "")->node.host;
     assert_close(team_on(machine, 1, PM_BALANCED, PM_FIRST_TOUCH).clock_hz, 3.8e9, 1e-12);
     assert_close(team_on(machine, 2, PM_SCATTER, PM_FIRST_TOUCH).clock_hz, 3.8e9, 1e-12);
     struct pm_team nine = team_on(machine, 9, PM_BALANCED, PM_FIRST_TOUCH);
@@ -71,11 +71,11 @@ TEST(turbo_follows_the_active_cores_of_a_socket)
 
 TEST(peaks_are_the_published_ones)
 {
-    const struct pm_machine *phi = &test_scenario("phi7110", NULL, "")->node.host;
+    const struct pm_machine *phi = &test_scenario("phi7110", nullptr, "")->node.host;
     struct pm_team team = team_on(phi, pm_full_threads(phi), PM_BALANCED, PM_FIRST_TOUCH);
     assert_int_equal(team.threads, 240);
     assert_close(pm_team_peak_flops_per_s(&team, 8), 1056e9, 1e-12);
-    team = team_on(&test_scenario("xeon-e5-2690", NULL, "machine.clock=2.9GHz")->node.host, 16,
+    team = team_on(&test_scenario("xeon-e5-2690", nullptr, "machine.clock=2.9GHz")->node.host, 16,
                    PM_BALANCED, PM_FIRST_TOUCH);
     assert_close(pm_team_peak_flops_per_s(&team, 4), 2 * 371.2e9, 1e-12);
 }

@@ -2,7 +2,7 @@ check_PROGRAMS += tests/fuzz/test
 tests_fuzz_test_SOURCES = tests/fuzz/replay.c tests/fuzz/targets.c tests/fuzz/targets.h
 EXTRA_DIST += tests/fuzz/cases tests/fuzz/run.sh tests/fuzz/words
 
-# `make fuzz` needs clang. It builds the parsers again, under fuzz/, and runs each target.
+# `make fuzz` needs clang-22. It builds the parsers again, under fuzz/, and runs each target.
 FUZZ_SECONDS = 60
 fuzz:
 	$(srcdir)/tests/fuzz/run.sh fuzz $(FUZZ_SECONDS)

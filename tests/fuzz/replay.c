@@ -19,7 +19,7 @@ static void replay(const struct fuzz_target *target, const char *folder)
 {
     glob_t *found = pm_arena_alloc(&test_arena, 1, sizeof *found);
     const char *pattern = pm_arena_format(&test_arena, "tests/fuzz/cases/%s/*", target->name);
-    assert_int_equal(glob(test_source_path(pattern), 0, NULL, found), 0);
+    assert_int_equal(glob(test_source_path(pattern), 0, nullptr, found), 0);
     assert_true(pm_arena_adopt(&test_arena, found, release_glob));
     for (size_t index = 0; index < found->gl_pathc; index++) {
         struct pm_text text;

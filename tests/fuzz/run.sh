@@ -8,7 +8,7 @@ mkdir -p "$1/found"
 cd "$1"
 shift 2
 sanitize='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
-[ -e Makefile ] || "$top/configure" --quiet CC=clang --disable-shared --enable-static \
+[ -e Makefile ] || "$top/configure" --quiet CC=clang-22 --disable-shared --enable-static \
     CFLAGS="-O1 -gline-tables-only $sanitize -fsanitize=fuzzer-no-link"
 make -s -j"$(nproc)" fuzzer
 

@@ -25,7 +25,7 @@ static const char *fuzz_quantity(struct fuzz_input input)
             second.number != first.number || second.in_cycles != first.in_cycles)
             return "a quantity that is spelt reads back the same";
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *fuzz_formula(struct fuzz_input input)
@@ -33,7 +33,7 @@ static const char *fuzz_formula(struct fuzz_input input)
     struct pm_formula formula;
     if (!pm_formula_compile(input.text.data, "x", PM_NOWHERE, input.arena, &formula, input.error) ||
         formula.name_count > MOST_NAMES)
-        return NULL;
+        return nullptr;
     double slots[MOST_NAMES], values[5];
     for (size_t slot = 0; slot < MOST_NAMES; slot++)
         slots[slot] = (double)slot + 2;
@@ -44,7 +44,7 @@ static const char *fuzz_formula(struct fuzz_input input)
         if (value != values[at] && !(isnan(value) && isnan(values[at])))
             return "a formula has the same values one by one as over a range";
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Simulated loops and traces take as long as they are, so only short ones are predicted. */
@@ -55,12 +55,12 @@ static const char *predict(const struct pm_scenario *scenario, struct fuzz_input
     if (strcmp(kind, "trace") == 0 ||
         (strcmp(kind, "parallel") == 0 && pm_number(&scenario->workload, PM_FIRST_OWN) > 1e4) ||
         !pm_scenario_predict(scenario, input.arena, &prediction, input.error))
-        return NULL;
+        return nullptr;
     if (!(prediction.seconds >= 0 && prediction.ceiling_seconds >= 0))
         return "a time is not negative";
     return prediction.ceiling_seconds > prediction.seconds * (1 + 1e-9)
                ? "no prediction beats its ceiling"
-               : NULL;
+               : nullptr;
 }
 
 /* Reading the machine again for each input would take most of the time. */
@@ -78,7 +78,7 @@ static bool load(struct pm_request request, struct pm_scenario *scenario, struct
 static const char *load_and_predict(struct pm_request request, struct fuzz_input input)
 {
     struct pm_scenario scenario;
-    return load(request, &scenario, input) ? predict(&scenario, input) : NULL;
+    return load(request, &scenario, input) ? predict(&scenario, input) : nullptr;
 }
 
 /* Each line is what follows --vary if it starts with a space, and otherwise what follows --set. */
@@ -100,12 +100,12 @@ static const char *fuzz_options(struct fuzz_input input)
         }
         const char *name = strsep(&value, "=");
         if (!pm_scenario_set(&scenario, name, value, PM_NOWHERE, input.arena, input.error))
-            return NULL;
+            return nullptr;
     }
     struct pm_grid grid;
     if (!pm_grid_parse(&scenario, varied, varied_count, 1e6, input.arena, &grid, input.error) ||
         !pm_grid_apply(&grid, grid.count - 1, &scenario, input.arena, input.error))
-        return NULL;
+        return nullptr;
     return predict(&scenario, input);
 }
 
@@ -129,7 +129,7 @@ static bool check_batch(void *context, struct pm_batch batch, struct pm_error *e
 
 static const char *fuzz_trace(struct fuzz_input input)
 {
-    const char *broken = NULL;
+    const char *broken = nullptr;
     struct pm_access_sink sink = { .consume = check_batch, .context = &broken };
     pm_trace_read(input.path, PM_TRACE_AUTO, &sink, input.error);
     return broken;
@@ -139,9 +139,9 @@ static const char *fuzz_machine(struct fuzz_input input)
 {
     struct pm_node node;
     if (!pm_node_load(input.path, input.arena, &node, input.error))
-        return NULL;
+        return nullptr;
     static const char *const models[] = { "dgemm", "triad", "triangular" };
-    const char *broken = NULL;
+    const char *broken = nullptr;
     for (size_t at = 0; at < PM_COUNT(models) && !broken; at++) {
         struct pm_scenario scenario;
         if (!load((struct pm_request){ .model = models[at] }, &scenario, input))
@@ -160,18 +160,18 @@ static const char *fuzz_model(struct fuzz_input input)
 /* A first line that starts with // is a transformation. */
 static const char *fuzz_nest(struct fuzz_input input)
 {
-    const char *text = input.text.data, *transform = NULL;
+    const char *text = input.text.data, *transform = nullptr;
     if (strncmp(text, "//", 2) == 0)
         transform = pm_arena_copy(input.arena, text + 2, strcspn(text + 2, "\n"));
     struct pm_request request = { .model = input.path,
-                                  .transform_count = transform != NULL,
+                                  .transform_count = transform != nullptr,
                                   .transforms = &transform };
     struct pm_scenario scenario;
     struct pm_nest nest;
     if (!load(request, &scenario, input) || !scenario.workload.kind->transformable ||
         !pm_nest_build(&scenario.workload, input.arena, &nest, input.error))
-        return NULL;
-    if (!pm_nest_write(&nest, NULL, input.arena, &text, input.error) &&
+        return nullptr;
+    if (!pm_nest_write(&nest, nullptr, input.arena, &text, input.error) &&
         input.error->status != PM_CHECK_FAILED &&
         !strstr(input.error->message, "directive of loop"))
         return "a nest that is read can be written, unless its directive would race";
@@ -179,8 +179,8 @@ static const char *fuzz_nest(struct fuzz_input input)
 }
 
 const struct fuzz_target fuzz_targets[] = {
-    { "quantity", NULL, fuzz_quantity },    { "formula", NULL, fuzz_formula },
-    { "options", NULL, fuzz_options },      { "csv", "costs.csv", fuzz_csv },
+    { "quantity", nullptr, fuzz_quantity }, { "formula", nullptr, fuzz_formula },
+    { "options", nullptr, fuzz_options },   { "csv", "costs.csv", fuzz_csv },
     { "trace", "input.trace", fuzz_trace }, { "machine", "machine.xml", fuzz_machine },
     { "model", "model.xml", fuzz_model },   { "nest", "nest.c", fuzz_nest },
 };
@@ -189,9 +189,11 @@ const size_t fuzz_target_count = PM_COUNT(fuzz_targets);
 const char *fuzz_run(const struct fuzz_target *target, const char *folder, const char *data,
                      size_t size)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_error error;
-    struct fuzz_input input = { { pm_arena_copy(&arena, data, size), size }, NULL, &arena, &error };
+    struct fuzz_input input = {
+        { pm_arena_copy(&arena, data, size), size }, nullptr, &arena, &error
+    };
     if (target->file_name) {
         input.path = pm_arena_format(&arena, "%s/%s", folder, target->file_name);
         FILE *file = fopen(input.path, "wb");

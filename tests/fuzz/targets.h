@@ -12,7 +12,7 @@ struct fuzz_input {
 
 struct fuzz_target {
     const char *name, *file_name;
-    /* NULL, or the promise that was broken. */
+    /* nullptr, or the promise that was broken. */
     const char *(*run)(struct fuzz_input input);
 };
 

@@ -14,7 +14,7 @@ static bool writes(const char *code)
     struct pm_nest nest;
     const char *text;
     return test_nest_build(code, "", "", &nest) &&
-           pm_nest_write(&nest, NULL, &test_arena, &text, &test_error);
+           pm_nest_write(&nest, nullptr, &test_arena, &text, &test_error);
 }
 
 static bool writes_under(const char *directive, const char *statement)

@@ -37,7 +37,7 @@ bool test_nest_load(const char *code, const char *settings, struct pm_workload *
 bool test_nest_build(const char *code, const char *settings, const char *transforms,
                      struct pm_nest *nest)
 {
-    struct pm_workload workload = { 0 };
+    struct pm_workload workload = {};
     for (char *rest = copy(transforms), *word; (word = strsep(&rest, " ")) && *word;)
         workload.transforms[workload.transform_count++] = word;
     return test_nest_load(code, settings, &workload) &&
@@ -49,14 +49,14 @@ const char *test_nest_code(const char *code, const char *settings, const char *t
     struct pm_nest nest;
     const char *text = "";
     assert_succeeds(test_nest_build(code, settings, transforms, &nest) &&
-                    pm_nest_write(&nest, NULL, &test_arena, &text, &test_error));
+                    pm_nest_write(&nest, nullptr, &test_arena, &text, &test_error));
     return text;
 }
 
 const struct pm_loop *test_nest_loop(const struct pm_nest *nest, const char *label)
 {
     static const struct pm_loop none;
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP && strcmp(item->loop.label, label) == 0)
             return &item->loop;
     fail_msg("there is no loop %s", label);

@@ -86,14 +86,14 @@ static bool extend(uint64_t *seed, struct pm_workload *workload, struct pm_nest 
 static uint64_t seed_count(uint64_t usual)
 {
     const char *text = getenv("PM_NEST_SEEDS");
-    return text ? strtoull(text, NULL, 10) : usual;
+    return text ? strtoull(text, nullptr, 10) : usual;
 }
 
 static void check_interpreted(uint64_t number, char *accepted)
 {
     uint64_t seed = number;
-    struct pm_workload workload = { 0 };
-    struct pm_nest nest = { 0 };
+    struct pm_workload workload = {};
+    struct pm_nest nest = {};
     const char *source = test_random_nest(&seed, "f");
     const char *settings =
         pm_arena_format(&test_arena, "N=%d reassociate=%s",
@@ -152,8 +152,8 @@ static void check_compiled(uint64_t first, uint64_t end)
     const char *code = driver_start, *calls = "";
     for (uint64_t number = first; number < end; number++) {
         uint64_t seed = ~number;
-        struct pm_workload workload = { 0 };
-        struct pm_nest nest = { 0 };
+        struct pm_workload workload = {};
+        struct pm_nest nest = {};
         const char *name = pm_arena_format(&test_arena, "f%d", (int)number), *written = "";
         const char *source = test_random_nest(&seed, name);
         assert_succeeds(test_nest_load(source, "reassociate=yes", &workload) &&
@@ -167,10 +167,10 @@ static void check_compiled(uint64_t first, uint64_t end)
                                 name, name);
     }
     const char *program = test_file("nests", "");
-    run_quietly((const char *[]){ "cc", "-xc", "-fopenmp", "-o", program, "-", NULL },
+    run_quietly((const char *[]){ "cc", "-xc", "-fopenmp", "-o", program, "-", nullptr },
                 pm_arena_format(&test_arena, "%sint main(void) {\n%s}\n", code, calls));
     run_quietly(
-        (const char *[]){ "env", "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", program, NULL },
+        (const char *[]){ "env", "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", program, nullptr },
         "");
 }
 

@@ -136,7 +136,7 @@ const char *test_random_transform(uint64_t *seed, const struct pm_nest *nest)
                                           "distribute", "normalize", "parallel" };
     static const char *const counted[] = { "strip-mine", "unroll", "unroll-and-jam", "peel",
                                            "shift" };
-    const struct pm_item *outer = pick_loop(seed, nest->body, NULL, nest->body);
+    const struct pm_item *outer = pick_loop(seed, nest->body, nullptr, nest->body);
     const struct pm_item *inner = pick_loop(seed, outer->body, outer, outer);
     const char *a = outer->loop.label, *b = inner->loop.label;
     const char *c = pick_loop(seed, inner->body, inner, inner)->loop.label;

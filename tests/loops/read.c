@@ -13,7 +13,7 @@ static int64_t trips(const char *header)
 {
     assert_succeeds(
         reads(pm_arena_format(&test_arena, "double s; for (%s) s += 1;", header), "N=10"));
-    return pm_loop_trips(&nest.body->loop, NULL);
+    return pm_loop_trips(&nest.body->loop, nullptr);
 }
 
 TEST(loop_headers_give_their_trip_counts)
@@ -76,10 +76,10 @@ TEST(sizes_follow_macros_and_the_one_call)
 {
     assert_succeeds(reads(marked, ""));
     assert_int_equal(nest.variables[0].bytes, 40 * 16 * 8);
-    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "j"), NULL), 15);
+    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "j"), nullptr), 15);
     assert_succeeds(reads(marked, "ROWS=5 SINGLE"));
     assert_int_equal(nest.variables[0].bytes, 5 * 16 * 4);
-    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "i"), NULL), 5);
+    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "i"), nullptr), 5);
     assert_contains(test_nest_code(marked, "", ""), "j < COLUMNS - 1");
 }
 
@@ -102,7 +102,7 @@ TEST(constants_and_enumerators_are_sizes_with_defaults)
               "for (int t = 0; t < steps; t++) for (int i = 0; i < N; i++) a[i + M / 2] = t;",
               "N=8"));
     assert_int_equal(nest.variables[0].extents[0], 16);
-    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "t"), NULL), 3);
+    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "t"), nullptr), 3);
     assert_int_equal(nest.body->body->body->accesses[0].offset.constant, 8);
 }
 
@@ -113,7 +113,7 @@ TEST(an_integer_keeps_the_value_that_it_was_given)
                           "for (int i = start; i < half; i++) a[i + k] = 0; }\n"
                           "int main(void) { int n = 100; f(n, 20, 0); }",
                           ""));
-    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "i"), NULL), 59);
+    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "i"), nullptr), 59);
     assert_int_equal(nest.variables[0].extents[0], 65);
     assert_fails(reads("#define N 5\ndouble a[N];\n#undef N\n#define N 4\n"
                        "for (i = 0; i < N; i++) a[i] = 0;",
@@ -169,7 +169,7 @@ TEST(continue_skips_the_rest_of_the_body)
 
 TEST(a_size_hides_a_parameter_of_its_name)
 {
-    struct pm_workload workload = { 0 };
+    struct pm_workload workload = {};
     assert_succeeds(
         test_nest_load("double a[pages]; for (i = 0; i < pages; i++) a[i] = 0;", "", &workload));
     assert_string_equal(workload.fields[PM_PAGES].name, "model.pages");

@@ -12,7 +12,7 @@ static const char *values_of(const char *option)
 {
     struct pm_grid grid;
     const char *text = "";
-    assert_succeeds(parse(option, NULL, &grid));
+    assert_succeeds(parse(option, nullptr, &grid));
     for (uint64_t point = 0; point < grid.count; point++) {
         struct pm_label label;
         text = pm_arena_format(
@@ -47,15 +47,15 @@ TEST(the_last_axis_moves_fastest)
 TEST(a_bad_grid_is_refused)
 {
     static const char *const cases[][3] = {
-        { "m", NULL, "write NAME=" },
-        { "m=1:9:0", NULL, "other than 0" },
-        { "m=9:1:1", NULL, "steps away" },
-        { "m=1:9:x1", NULL, "never moves" },
-        { "m=1:9:0.5", NULL, "whole number" },
+        { "m", nullptr, "write NAME=" },
+        { "m=1:9:0", nullptr, "other than 0" },
+        { "m=9:1:1", nullptr, "steps away" },
+        { "m=1:9:x1", nullptr, "never moves" },
+        { "m=1:9:0.5", nullptr, "whole number" },
         { "m=1,2", "k,m=3", "varied twice" },
-        { "m,affinity=1", NULL, "cannot move together" },
-        { "machine.L2.latency=1ns:9cycles:1ns", NULL, "mixes cycles and seconds" },
-        { "machine.L2.size=1MiB:2MiB", NULL, "has no step" },
+        { "m,affinity=1", nullptr, "cannot move together" },
+        { "machine.L2.latency=1ns:9cycles:1ns", nullptr, "mixes cycles and seconds" },
+        { "machine.L2.size=1MiB:2MiB", nullptr, "has no step" },
         { "m=1:10000", "n=1:10000", "100000000 points" },
     };
     struct pm_grid grid;

@@ -43,7 +43,7 @@ TEST(a_new_clock_ends_turbo_wherever_it_stands)
 TEST(the_order_of_settings_does_not_matter)
 {
     const struct pm_machine *machine =
-        &test_scenario("phi7110", NULL,
+        &test_scenario("phi7110", nullptr,
                        "machine.memory.best_bandwidth=99GB/s machine.memory.bandwidth=90GB/s")
              ->node.host;
     assert_close(machine->memory.best_ratio, 1.1, 1e-12);
@@ -81,9 +81,9 @@ TEST(a_bad_machine_gets_its_line_and_a_remedy)
 
 TEST(a_figure_set_by_name_moves_what_depends_on_it)
 {
-    const struct pm_machine *before = &test_scenario("xeon-e5-2690", NULL, "")->node.host;
+    const struct pm_machine *before = &test_scenario("xeon-e5-2690", nullptr, "")->node.host;
     const struct pm_machine *after =
-        &test_scenario("xeon-e5-2690", NULL,
+        &test_scenario("xeon-e5-2690", nullptr,
                        "machine.clock=2GHz machine.memory.bandwidth=100GB/s machine.l2.SIZE=1MB")
              ->node.host;
     assert_true(before->turbo.one_core_hz > 0 && after->turbo.one_core_hz == 0);
@@ -112,15 +112,15 @@ TEST(a_machine_written_and_read_back_is_the_same)
     for (const struct pm_shipped *file = pm_shipped_files; strcmp(file->folder, "machines") == 0;
          file++) {
         struct pm_machine machines[2] = {
-            test_scenario(file->name, NULL, "machine.L1.latency=1.2345678ns")->node.host
+            test_scenario(file->name, nullptr, "machine.L1.latency=1.2345678ns")->node.host
         };
-        char *text = NULL;
+        char *text = nullptr;
         size_t size = 0;
         FILE *stream = open_memstream(&text, &size);
         machines[0].title = "<\"Ξ\" & 'x'>";
         assert_succeeds(pm_machine_write(&machines[0], stream, &test_error));
         fclose(stream);
-        machines[1] = test_scenario(test_file("copy.xml", text), NULL, "")->node.host;
+        machines[1] = test_scenario(test_file("copy.xml", text), nullptr, "")->node.host;
         free(text);
         assert_string_equal(machines[1].title, machines[0].title);
         assert_int_equal(machines[1].cache_count, machines[0].cache_count);

@@ -89,8 +89,8 @@ static void check_more_never_costs(const struct draw *draw, uint64_t *seed)
                                          "machine.L2.bandwidth", "machine.L1.bandwidth" };
     struct pm_scenario pinned = { draw->scenario.node, draw->prediction.workload };
     struct pm_prediction before, after;
-    pinned.node.host.turbo = (struct pm_turbo){ 0 };
-    require(draw, pm_scenario_predict(&pinned, NULL, &before, &test_error), test_error.message);
+    pinned.node.host.turbo = (struct pm_turbo){};
+    require(draw, pm_scenario_predict(&pinned, nullptr, &before, &test_error), test_error.message);
     for (size_t i = 0; i < PM_COUNT(names); i++) {
         struct pm_scenario better = pinned;
         struct pm_knob knob;
@@ -98,7 +98,8 @@ static void check_more_never_costs(const struct draw *draw, uint64_t *seed)
         struct pm_value value = pm_knob_get(&better, knob);
         value.number *= 1 + pm_random_share(seed);
         pm_knob_set(&better, knob, value);
-        require(draw, pm_scenario_predict(&better, NULL, &after, &test_error), test_error.message);
+        require(draw, pm_scenario_predict(&better, nullptr, &after, &test_error),
+                test_error.message);
         require(draw, after.seconds <= before.seconds * (1 + 1e-9),
                 pm_arena_format(&test_arena, "more %s costs time", names[i]));
     }
@@ -114,11 +115,12 @@ static void check_model(const char *model, const struct pm_node *nodes, size_t n
         struct draw draw = { .scenario = { nodes[pm_random_below(seed, node_count)], *workload } };
         draw.label = pm_arena_format(&test_arena, "%s on %s", model, draw.scenario.node.host.name);
         draw_settings(&draw, seed);
-        bool predicted = pm_scenario_predict(&draw.scenario, NULL, &draw.prediction, &test_error);
+        bool predicted =
+            pm_scenario_predict(&draw.scenario, nullptr, &draw.prediction, &test_error);
         if (!predicted &&
             strstr(test_error.message, "threads=1")) { /* a nest with no parallel loop */
             set(&draw, "threads", 1);
-            predicted = pm_scenario_predict(&draw.scenario, NULL, &draw.prediction, &test_error);
+            predicted = pm_scenario_predict(&draw.scenario, nullptr, &draw.prediction, &test_error);
         }
         if (!predicted)
             continue;
@@ -132,7 +134,7 @@ static void check_model(const char *model, const struct pm_node *nodes, size_t n
 
 TEST(every_model_keeps_the_properties_on_every_machine)
 {
-    struct pm_node *nodes = NULL;
+    struct pm_node *nodes = nullptr;
     size_t node_count = 0;
 
     for (const struct pm_shipped *file = pm_shipped_files; file->folder; file++) {
@@ -142,7 +144,7 @@ TEST(every_model_keeps_the_properties_on_every_machine)
             continue;
         }
         nodes = pm_arena_grow(&test_arena, nodes, node_count, sizeof *nodes);
-        nodes[node_count++] = test_scenario(file->name, NULL, "")->node;
+        nodes[node_count++] = test_scenario(file->name, nullptr, "")->node;
     }
     assert_int_equal(broken_count, 0);
 }

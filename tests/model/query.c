@@ -9,7 +9,7 @@ TEST(a_query_gives_what_the_command_gives)
     struct pm_query *query = pm_query_create();
     const struct pm_prediction *expected =
         test_predict("phi7110", "dgemm", "m=700 kc=96 machine.L2.size=1MiB");
-    assert_true(pm_query_load(query, "phi7110", "dgemm", (const char *[]){ "m=700", NULL }));
+    assert_true(pm_query_load(query, "phi7110", "dgemm", (const char *[]){ "m=700", nullptr }));
     assert_true(pm_query_set_number(query, "kc", 96) &&
                 pm_query_set(query, "machine.L2.size", "1MiB") && pm_query_predict(query));
     assert_close(pm_query_number(query, "seconds"), expected->seconds, 0);
@@ -30,7 +30,7 @@ TEST(a_failed_call_says_why_and_changes_nothing)
     struct pm_query *query = pm_query_create();
     assert_false(pm_query_predict(query));
     assert_non_null(strstr(pm_query_error(query), "nothing is loaded"));
-    assert_true(pm_query_load(query, "phi7110", "dgemm", NULL) && pm_query_predict(query));
+    assert_true(pm_query_load(query, "phi7110", "dgemm", nullptr) && pm_query_predict(query));
     double before = pm_query_number(query, "seconds");
     assert_false(pm_query_set(query, "kc", "-3") || pm_query_set_number(query, "m", NAN) ||
                  pm_query_set_number(query, "affinity", 9));
@@ -46,7 +46,7 @@ TEST(a_failed_call_says_why_and_changes_nothing)
 static double seconds_of(const char *model, int size)
 {
     struct pm_query *query = pm_query_create();
-    bool done = pm_query_load(query, "xeon-e5-2690", model, NULL) &&
+    bool done = pm_query_load(query, "xeon-e5-2690", model, nullptr) &&
                 pm_query_set_number(query, *model == 'j' ? "N" : "n", size) &&
                 pm_query_predict(query);
     double seconds = done ? pm_query_number(query, "seconds") : NAN;

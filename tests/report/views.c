@@ -47,7 +47,7 @@ TEST(csv_puts_parameters_first_and_flattens_named_items)
         json_loads("[{\"t\": 0.5, \"parameters\": {\"m\": 1}, \"phases\": [{\"name\": \"pack A\", "
                    "\"s\": -2}]},"
                    " {\"parameters\": {\"m\": 2, \"cost\": \"=max(i,1)\"}, \"t\": null}]",
-                   0, NULL);
+                   0, nullptr);
     pm_csv_write(begin(&capture), rows, true);
     json_decref(rows);
     expect(&capture, "m,cost,t,phases.pack A.s\n1,,0.5,-2\n2,\"'=max(i,1)\",,\n");
@@ -55,11 +55,11 @@ TEST(csv_puts_parameters_first_and_flattens_named_items)
 
 static void write_table(struct pm_page page)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "name\ttime");
     pm_table_row(&table, "Ξ<b>\t1 s");
     pm_table_row(&table, "longer\t100 ms");
-    pm_page_table(page, NULL, &table);
+    pm_page_table(page, nullptr, &table);
 }
 
 TEST(a_table_is_aligned_as_text_and_escaped_as_html)

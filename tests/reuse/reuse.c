@@ -31,7 +31,7 @@ static double thrown_miss_share(unsigned pages, unsigned colours, unsigned ways)
     uint64_t seed = pages;
     double missed = 0;
     for (int i = 0; i < THROWS; i++) {
-        unsigned counts[64] = { 0 };
+        unsigned counts[64] = {};
         for (unsigned page = 0; page < pages; page++)
             counts[pm_random_below(&seed, colours)]++;
         for (unsigned colour = 0; colour < colours; colour++)
@@ -111,7 +111,7 @@ TEST(tlbs_miss_beyond_their_reach)
 {
     struct pm_room small = room_of("", SMALL, 1), huge = room_of("", HUGE, 1);
     struct pm_room shared = room_of("", SMALL, 16);
-    double misses[PM_MAX_TLBS] = { 0 };
+    double misses[PM_MAX_TLBS] = {};
     assert_close(pm_tlb_reach_bytes(&small), 512 * SMALL, 1e-12);
     assert_close(pm_tlb_reach_bytes(&shared), 256 * SMALL, 1e-12);
     pm_tlb_count(&small, 1000, 64, misses);

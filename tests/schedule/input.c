@@ -10,7 +10,7 @@ static bool predict_with(const char *model, const struct pm_setting *settings, s
     };
     struct pm_scenario *scenario = pm_arena_alloc(&test_arena, 1, sizeof *scenario);
     return pm_scenario_load(&request, &test_arena, scenario, &test_error) &&
-           pm_scenario_predict(scenario, NULL, &prediction, &test_error);
+           pm_scenario_predict(scenario, nullptr, &prediction, &test_error);
 }
 
 static bool predict(const char *name, const char *value)
@@ -96,7 +96,7 @@ TEST(a_model_file_finds_its_table_beside_itself)
     test_file("rows.csv", "cycles\n5\n7\n");
     const char *model =
         test_file("rows.xml", "<model format='1' kind='parallel'><set costs='rows.csv'/></model>");
-    assert_succeeds(predict_with(model, NULL, 0));
+    assert_succeeds(predict_with(model, nullptr, 0));
     assert_close(fact_of(&prediction, "work"), 12, 0);
     struct pm_setting settings[] = { { .name = "cost", .value = "i" },
                                      { .name = "n", .value = "4" } };
@@ -104,7 +104,7 @@ TEST(a_model_file_finds_its_table_beside_itself)
     assert_close(fact_of(&prediction, "work"), 6, 0);
     assert_fails(predict_with(model, &settings[1], 1), "has 2 rows");
     assert_fails(
-        predict_with(test_file("none.xml", "<model format='1' kind='parallel'/>"), NULL, 0),
+        predict_with(test_file("none.xml", "<model format='1' kind='parallel'/>"), nullptr, 0),
         "has no costs");
 }
 

@@ -74,7 +74,7 @@ static void compare(const struct pm_omp *omp, struct pm_schedule schedule, long 
     for (unsigned turn = 0; turn < table.turn; turn++) {
         struct pm_chunk chunk;
         if (!pm_dealer_next(&dealer, table.turns[turn].thread, &chunk))
-            chunk = (struct pm_chunk){ 0 };
+            chunk = (struct pm_chunk){};
         if ((long)chunk.first != table.turns[turn].first ||
             (long)chunk.end != table.turns[turn].end)
             fail_msg("%s,%d of %ld on %u threads, turn %u: %ld to %ld, but really %ld to %ld",

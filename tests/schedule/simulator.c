@@ -27,14 +27,14 @@ static struct pm_loop_to_play loop_of(unsigned threads, enum pm_affinity affinit
                                       struct pm_schedule schedule, const double *loads,
                                       uint64_t count)
 {
-    struct pm_machine *machine = &test_scenario("xeon-e5-2690", NULL, "")->node.host;
-    machine->openmp = (struct pm_openmp){ 0 };
+    struct pm_machine *machine = &test_scenario("xeon-e5-2690", nullptr, "")->node.host;
+    machine->openmp = (struct pm_openmp){};
     struct pm_team *team = pm_arena_alloc(&test_arena, 1, sizeof *team);
     assert_succeeds(pm_team_form(machine, threads, affinity, PM_FIRST_TOUCH, team, &test_error));
     return (struct pm_loop_to_play){ .team = team,
                                      .schedule = schedule,
                                      .iterations = { count, sum_loads, .context = (void *)loads },
-                                     .pace = { shared_core, NULL } };
+                                     .pace = { shared_core, nullptr } };
 }
 
 static struct pm_played play(struct pm_loop_to_play loop)
@@ -80,7 +80,7 @@ TEST(imbalance_is_free_while_memory_is_saturated)
 
 TEST(the_counter_moves_to_one_core_at_a_time)
 {
-    struct pm_loop_to_play loop = loop_of(8, PM_BALANCED, counter, NULL, 10000);
+    struct pm_loop_to_play loop = loop_of(8, PM_BALANCED, counter, nullptr, 10000);
     struct pm_openmp *openmp = &((struct pm_machine *)loop.team->machine)->openmp;
     openmp->contended_dispatch.number = 0.0625;
     assert_close(play(loop).seconds, 10000 * 1.0625 / 8, 0.01);
@@ -95,7 +95,7 @@ TEST(the_counter_moves_to_one_core_at_a_time)
 
 TEST(a_late_thread_takes_less)
 {
-    struct pm_loop_to_play loop = loop_of(2, PM_BALANCED, counter, NULL, 10);
+    struct pm_loop_to_play loop = loop_of(2, PM_BALANCED, counter, nullptr, 10);
     loop.start_seconds = (const double[]){ 0, 4 };
     assert_close(play(loop).seconds, 7, 1e-12);
     assert_int_equal(play(loop).threads[1].chunks, 3);
@@ -104,7 +104,7 @@ TEST(a_late_thread_takes_less)
 TEST(uniform_loops_need_no_visit)
 {
     struct pm_loop_to_play loop =
-        loop_of(5, PM_BALANCED, (struct pm_schedule){ .chunk = 7 }, NULL, 1003);
+        loop_of(5, PM_BALANCED, (struct pm_schedule){ .chunk = 7 }, nullptr, 1003);
     struct pm_played visited = play(loop);
     loop.iterations.uniform = true;
     for (unsigned thread = 0; thread < 5; thread++)

@@ -8,7 +8,7 @@ struct counts {
 /* The job itself. With 0 lanes it is the scalar variant. */
 static struct counts divide(uint32_t number, uint32_t lanes)
 {
-    struct counts counts = { 0 };
+    struct counts counts = {};
     for (uint32_t rest = number, divisor = 2; divisor < number && rest != 1;) {
         bool found = lanes == 0;
         for (uint32_t lane = 0; lane < lanes; lane++)

@@ -63,7 +63,7 @@ struct pm_scenario *test_scenario(const char *machine, const char *model, const 
     struct pm_setting *list = pm_arena_alloc(&test_arena, MOST_SETTINGS, sizeof *list);
     struct pm_request request = { machine, model, .accept_trace = true, .settings = list };
     char *rest = pm_arena_format(&test_arena, "%s", settings ? settings : "");
-    for (char *word = NULL; (word = strsep(&rest, " "));) {
+    for (char *word = nullptr; (word = strsep(&rest, " "));) {
         const char *name = strsep(&word, "=");
         if (*name)
             list[request.setting_count++] = (struct pm_setting){ .name = name, .value = word };
@@ -100,5 +100,5 @@ int main(int argc, char **argv)
 {
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
-    return _cmocka_run_group_tests("tests", tests, test_count, NULL, NULL) != 0;
+    return _cmocka_run_group_tests("tests", tests, test_count, nullptr, nullptr) != 0;
 }

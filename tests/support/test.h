@@ -13,11 +13,11 @@ void test_register(const char *name, void (*function)(void **state));
 
 #define TEST(name)                                                                                 \
     static void name(void **state);                                                                \
-    __attribute__((constructor)) static void register_##name(void)                                 \
+    [[gnu::constructor]] static void register_##name(void)                                         \
     {                                                                                              \
         test_register(#name, name);                                                                \
     }                                                                                              \
-    static void name(void **state __attribute__((unused)))
+    static void name([[maybe_unused]] void **state)
 
 /* Freed after each test. */
 extern struct pm_arena test_arena;
@@ -35,10 +35,10 @@ void test_check_outcome(bool succeeded, const char *fragment, const char *file, 
 #define assert_close(actual, expected, tolerance)                                                  \
     test_check_close(actual, expected, tolerance, #actual, __FILE__, __LINE__)
 /* For calls that take `&test_error`. */
-#define assert_succeeds(call) test_check_outcome(call, NULL, __FILE__, __LINE__)
+#define assert_succeeds(call) test_check_outcome(call, nullptr, __FILE__, __LINE__)
 #define assert_fails(call, fragment) test_check_outcome(call, fragment, __FILE__, __LINE__)
 
-/* `settings` is "n=100 threads=1". `model` may be NULL. These live in `test_arena`. */
+/* `settings` is "n=100 threads=1". `model` may be nullptr. These live in `test_arena`. */
 struct pm_scenario *test_scenario(const char *machine, const char *model, const char *settings);
 struct pm_prediction *test_predict(const char *machine, const char *model, const char *settings);
 

@@ -46,7 +46,7 @@ static bool feeds_both(const struct pm_gemm_model *model, const struct pm_gemm_p
                        unsigned level)
 {
     double mr = (double)plan->mr, nr = (double)plan->nr;
-    struct pm_demand step = { 0 };
+    struct pm_demand step = {};
     pm_gemm_tile_steps(model, pm_gemm_tile_of(model, pm_gemm_along_m(model, plan), mr, nr), 1,
                        &step);
     step.flows[level].read[PM_PREFETCHED] = 1.25 * (mr + nr) * model->element_bytes;

@@ -8,7 +8,7 @@
 bool pm_gemm_split_derive(const struct pm_gemm_model *model, struct pm_gemm_plan *plan,
                           struct pm_error *error);
 
-/* Why `operand` cannot be read in place, or NULL. */
+/* Why `operand` cannot be read in place, or nullptr. */
 const char *pm_gemm_need_to_pack(const struct pm_gemm_model *model, const struct pm_gemm_plan *plan,
                                  enum pm_gemm_role operand);
 

@@ -21,7 +21,8 @@ const char *pm_gemm_need_to_pack(const struct pm_gemm_model *model, const struct
     bool along_m = pm_gemm_along_m(model, plan);
     bool strided = operand == PM_GEMM_A ? along_m && job->problem.a.transposed
                                         : !along_m && !job->problem.b.transposed;
-    return strided ? "the kernel loads vectors of it, and their elements are not adjacent" : NULL;
+    return strided ? "the kernel loads vectors of it, and their elements are not adjacent"
+                   : nullptr;
 }
 
 /* What the user has fixed; the rest is 0. */
@@ -35,9 +36,9 @@ static bool check_packing(const struct pm_gemm_model *model, const struct reques
                           const struct pm_gemm_plan *plan, struct pm_error *error)
 {
     const char *a =
-        request->pack_a == PM_PACK_NO ? pm_gemm_need_to_pack(model, plan, PM_GEMM_A) : NULL;
+        request->pack_a == PM_PACK_NO ? pm_gemm_need_to_pack(model, plan, PM_GEMM_A) : nullptr;
     const char *b =
-        request->pack_b == PM_PACK_NO ? pm_gemm_need_to_pack(model, plan, PM_GEMM_B) : NULL;
+        request->pack_b == PM_PACK_NO ? pm_gemm_need_to_pack(model, plan, PM_GEMM_B) : nullptr;
     if (a || b)
         return pm_fail(error, PM_NOWHERE, "%s must be packed, as %s; use pack_%s=auto",
                        a ? "A" : "B", a ? a : b, a ? "a" : "b");

@@ -57,7 +57,7 @@ bool pm_gemm_code(const struct pm_workload *workload, struct pm_arena *arena, co
     const char *blis = "", *openblas = "";
     for (size_t i = 0; i < PM_COUNT(sizes); i++) {
         const char *line = blis_line(arena, sizes[i].blis, letter, sizes[i].size);
-        blis = line ? pm_arena_format(arena, "%s%s", blis, line) : NULL;
+        blis = line ? pm_arena_format(arena, "%s%s", blis, line) : nullptr;
         openblas = pm_arena_format(arena, "%s#define %cGEMM_DEFAULT_%s %" PRId64 "\n", openblas,
                                    toupper(letter), sizes[i].openblas, sizes[i].size);
         if (!blis || !openblas)

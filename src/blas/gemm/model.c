@@ -25,7 +25,7 @@ static bool find_code(struct pm_gemm_model *model, const struct pm_workload *wor
                       struct pm_error *error)
 {
     const struct pm_machine *machine = model->machine;
-    model->openblas = NULL;
+    model->openblas = nullptr;
     if (!pm_blas_is_openblas(workload))
         return true;
     if (model->job.problem.precision != PM_DOUBLE)

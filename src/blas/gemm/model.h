@@ -10,7 +10,7 @@
 struct pm_gemm_model {
     const struct pm_machine *machine;
     struct pm_gemm_job job;
-    const struct pm_openblas *openblas; /* whose loops run the plan; NULL for the native ones */
+    const struct pm_openblas *openblas; /* whose loops run the plan; nullptr for the native ones */
     struct pm_team team;                /* of the threads that the plan uses */
     struct pm_room room;
     double page_bytes;

@@ -38,14 +38,14 @@ static const struct pm_openblas *widest_for(const struct pm_machine *machine)
     const struct pm_vector *vector = &machine->vector;
     bool fma = vector->fma_pipes > 0;
     if (machine->core.in_order)
-        return NULL;
+        return nullptr;
     if (vector->bits == 512 && vector->broadcast_operand)
         return &all_kernels[SKYLAKEX];
     if (vector->bits == 256 && (vector->registers == 16 || vector->broadcast_operand))
         return &all_kernels[fma ? HASWELL : SANDYBRIDGE];
     if (vector->bits == 128 && vector->registers == (fma ? 32 : 16))
         return &all_kernels[fma ? ARMV8 : NEHALEM];
-    return NULL;
+    return nullptr;
 }
 
 const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine,
@@ -56,7 +56,7 @@ const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine,
     if (!widest || code <= PM_CODE_OPENBLAS)
         return widest;
     const struct pm_openblas *named = &all_kernels[HASWELL + (code - PM_CODE_HASWELL)];
-    return widest <= named ? named : NULL;
+    return widest <= named ? named : nullptr;
 }
 
 static double products_of(const struct pm_gemm_problem *problem)

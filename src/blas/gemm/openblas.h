@@ -20,7 +20,7 @@ struct pm_openblas {
     bool small_path;   /* it has kernels for small products, which read in place */
 };
 
-/* The kernels that the workload's `code` means on the machine; NULL if none are known for its
+/* The kernels that the workload's `code` means on the machine; nullptr if none are known for its
  * vector unit, or it cannot run those named. */
 const struct pm_openblas *pm_openblas_for(const struct pm_machine *machine,
                                           const struct pm_workload *workload);

@@ -54,7 +54,7 @@ static void store_packed(const struct pm_gemm_loops *loops, double bytes, struct
     bool crowded = sets > 0 && squares.count > model->machine->caches[0].ways;
     if (crowded) { /* a line is gone before the next pass fills it */
         demand->sets = sets;
-        struct pm_gemm_footprint nothing = { 0 };
+        struct pm_gemm_footprint nothing = {};
         struct pm_gemm_crossing again = pm_gemm_crossing_in_place(loops, &nothing, squares);
         double passes = pm_max(1, model->line_bytes / squares.row_bytes);
         for (unsigned level = 1; level < PM_MAX_LEVELS; level++)
@@ -70,7 +70,7 @@ void pm_gemm_demand_openblas_copy(const struct pm_gemm_loops *loops, enum pm_gem
     bool is_a = operand == PM_GEMM_A;
     struct pm_gemm_matrix matrix = is_a ? model->job.problem.a : model->job.problem.b;
     double sliver = (double)(is_a ? model->openblas->mr : model->openblas->sliver);
-    struct pm_rows runs = copy->runs, squares = { 0 };
+    struct pm_rows runs = copy->runs, squares = {};
     enum pm_pattern pattern = PM_STREAMED;
     double bytes = copy->source_bytes;
     if (matrix.transposed == is_a) {

@@ -12,7 +12,7 @@ static void price_packing(const struct pm_gemm_bill *bill, enum pm_gemm_role ope
 {
     const struct pm_gemm_loops *loops = bill->loops;
     const struct pm_gemm_problem *problem = &loops->model->job.problem;
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     pm_gemm_demand_packing(loops, operand, &demand);
     double width = operand == PM_GEMM_A ? (double)problem->m * loops->jc_trips *
                                               loops->plan->jc_threads * loops->a_share
@@ -27,12 +27,12 @@ static void price_openblas_passes(const struct pm_gemm_bill *bill)
     const struct pm_gemm_loops *loops = bill->loops;
     const struct pm_gemm_model *model = loops->model;
     if (model->openblas->copies_again) {
-        struct pm_demand demand = { 0 };
+        struct pm_demand demand = {};
         pm_gemm_demand_openblas_gather(loops, &demand);
         pm_gemm_charge_demand(bill, PM_GEMM_PACK_B, &demand);
     }
     if (model->job.problem.beta != 1) {
-        struct pm_demand demand = { 0 };
+        struct pm_demand demand = {};
         pm_gemm_demand_openblas_scaling(loops, &demand);
         pm_gemm_charge_demand(bill, PM_GEMM_UPDATE, &demand);
     }
@@ -40,7 +40,7 @@ static void price_openblas_passes(const struct pm_gemm_bill *bill)
 
 static void price_diagonal(const struct pm_gemm_bill *bill)
 {
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     pm_gemm_demand_diagonal(bill->loops, &demand);
     pm_gemm_charge_demand(bill, PM_GEMM_DIAGONAL, &demand);
 }

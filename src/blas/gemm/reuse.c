@@ -35,13 +35,13 @@ static struct pm_gemm_crossing crossing_of(const struct pm_gemm_loops *loops,
 struct pm_gemm_crossing pm_gemm_crossing_of(const struct pm_gemm_loops *loops,
                                             const struct pm_gemm_footprint *between)
 {
-    return crossing_of(loops, between, NULL);
+    return crossing_of(loops, between, nullptr);
 }
 
 struct pm_gemm_crossing pm_gemm_crossing_aged(const struct pm_gemm_loops *loops,
                                               const struct pm_gemm_footprint *between, double trips)
 {
-    struct pm_gemm_crossing crossing = crossing_of(loops, between, NULL);
+    struct pm_gemm_crossing crossing = crossing_of(loops, between, nullptr);
     pm_room_age(&loops->model->room, loops->model->least_seconds / trips, crossing.at);
     return crossing;
 }

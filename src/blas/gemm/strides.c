@@ -31,7 +31,7 @@ static double crowded_cycles(const struct pm_gemm_model *model, struct pm_gemm_t
     if (steps >= enough_steps || missed <= 0)
         return 0;
     double clock_hz = model->team.clock_hz;
-    struct pm_demand step = { 0 };
+    struct pm_demand step = {};
     pm_gemm_tile_steps(model, tile, 1, &step);
     return hypot(pm_cost_of(&model->team, &step).seconds * clock_hz / model->team.threads_per_core,
                  pm_min(1, missed) / steps *

@@ -54,7 +54,7 @@ static void price_whole(const struct pm_gemm_bill *bill, const struct pm_gemm_su
                         struct pm_gemm_region whole, double first_a, double first_b)
 {
     const struct pm_gemm_loops *loops = bill->loops;
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     pm_gemm_demand_steps(loops, supply, whole, &demand);
     struct pm_cost steps = cost_of(bill, &demand);
     pm_gemm_demand_update(loops, supply, whole, &demand);
@@ -82,7 +82,7 @@ static void price_edge(const struct pm_gemm_bill *bill, const struct pm_gemm_sup
 {
     if (edge.rows * edge.columns <= 0)
         return;
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     struct pm_gemm_crossing further;
     pm_gemm_demand_steps(bill->loops, supply, edge, &demand);
     pm_gemm_demand_update(bill->loops, supply, edge, &demand);

@@ -79,7 +79,7 @@ void pm_gemm_tile_steps(const struct pm_gemm_model *model, struct pm_gemm_tile t
 double pm_gemm_tile_flops_per_s(const struct pm_gemm_model *model, const struct pm_gemm_plan *plan)
 {
     double mr = (double)plan->mr, nr = (double)plan->nr;
-    struct pm_demand step = { 0 };
+    struct pm_demand step = {};
     pm_gemm_tile_steps(model, pm_gemm_tile_of(model, pm_gemm_along_m(model, plan), mr, nr), 1,
                        &step);
     return 2 * mr * nr * model->parts * model->parts * model->team.threads /

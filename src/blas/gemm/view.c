@@ -17,7 +17,7 @@ void pm_gemm_views_lay_out(struct pm_access_sink *sink, const struct pm_workload
                            struct pm_gemm_view *b, struct pm_gemm_view *c)
 {
     struct pm_operand operands[PM_MAX_OPERANDS];
-    struct pm_array arrays[PM_MAX_OPERANDS] = { 0 };
+    struct pm_array arrays[PM_MAX_OPERANDS] = {};
     unsigned count = pm_blas_operands(workload, operands);
     unsigned element = pm_precision_bytes(job->problem.precision);
     for (unsigned i = 0; i < count; i++)

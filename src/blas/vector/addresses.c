@@ -53,7 +53,7 @@ static void walk_vectors(struct pm_access_thread *thread, unsigned index, void *
     int64_t n = plan->operands[0].runs;
     int64_t first = pm_vector_share_start(n, PM_SHARE_UNIT, plan->team.threads, index);
     int64_t end = pm_vector_share_start(n, PM_SHARE_UNIT, plan->team.threads, index + 1);
-    struct loop loop = { 0 };
+    struct loop loop = {};
     for (unsigned i = 0; i < plan->operand_count; i++)
         if (plan->operands[i].read)
             add(job, &loop, i, PM_READ, first);
@@ -70,7 +70,7 @@ static void walk_columns(const struct job *job, struct pm_access_thread *thread,
     const struct pm_operand *matrix = &job->plan.operands[walk->matrix];
     if (rows.end <= rows.first)
         return;
-    struct loop scalars = { 0 }, loop = { 0 };
+    struct loop scalars = {}, loop = {};
     add(job, &scalars, walk->across, walk->sums ? PM_WRITE : PM_READ, columns.first);
     pm_access_loop(thread, scalars.streams, 1, (uint64_t)(columns.end - columns.first));
     for (unsigned i = 0; i < walk->along_count; i++)

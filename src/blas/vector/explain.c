@@ -28,7 +28,7 @@ static void place_operand(const struct pm_vector_plan *plan, unsigned index,
                               (double)machine->caches[level].size_bytes);
         const char *data = kept > 0.99 ? name : pm_prediction_text(prediction, "part of %s", name);
         pm_prediction_place(
-            prediction, (struct pm_placement){ data, machine->caches[level].name, bytes, NULL });
+            prediction, (struct pm_placement){ data, machine->caches[level].name, bytes, nullptr });
     }
     pm_prediction_place(prediction, (struct pm_placement){ name, "memory",
                                                            pm_operand_span(&plan->operands[index]) *
@@ -100,7 +100,7 @@ static void place_reused(const struct pm_vector_plan *plan, const struct pm_vect
                                             pm_prediction_text(prediction, "%s, between columns",
                                                                plan->operands[walk->along[i]].name),
                                             machine->caches[level].name,
-                                            bytes * plan->team.sharers[level], NULL });
+                                            bytes * plan->team.sharers[level], nullptr });
 }
 
 static void explain_walk(const struct pm_vector_plan *plan, struct pm_prediction *prediction)
@@ -125,9 +125,10 @@ void pm_vector_explain(const struct pm_vector_plan *plan, const struct pm_vector
     bool scalar = plan->routine->level < 2 && plan->stepped;
     unsigned live = plan->routine->level == 2 ? plan->walk.fused + 1 : PM_VECTOR_UNROLL;
     pm_prediction_place(
-        prediction, (struct pm_placement){
-                        "elements in use", "registers",
-                        live * (scalar ? plan->element_bytes : machine->vector.bits / 8.0), NULL });
+        prediction,
+        (struct pm_placement){ "elements in use", "registers",
+                               live * (scalar ? plan->element_bytes : machine->vector.bits / 8.0),
+                               nullptr });
     note_source(plan, data, prediction);
     for (unsigned i = 0; i < plan->operand_count; i++) {
         place_operand(plan, i, &data->parts[i], prediction);

@@ -22,7 +22,7 @@ static bool try_threads(const struct pm_machine *machine, const struct pm_worklo
     struct pm_vector_plan *plan = &trial->plan;
     if (!pm_vector_plan_of(machine, workload, threads, plan, error))
         return false;
-    struct pm_demand once = { 0 };
+    struct pm_demand once = {};
     pm_vector_data_of(plan, &trial->data, &once);
     (plan->routine->level == 2 ? pm_level2_steps : pm_level1_steps)(plan, &once, &trial->steps);
     struct pm_demand start = { .calls = 1, .forks = 1 };
@@ -55,7 +55,7 @@ static void record(const struct trial *trial, struct pm_prediction *prediction)
     for (unsigned i = 0; i < plan->operand_count; i++)
         bytes += (plan->operands[i].read + plan->operands[i].written) *
                  pm_vector_elements(plan, i) * plan->element_bytes;
-    struct pm_demand all = { 0 };
+    struct pm_demand all = {};
     for (unsigned i = 0; i < trial->steps.count; i++) {
         const struct pm_vector_step *step = &trial->steps.steps[i];
         pm_prediction_add_phase(prediction,

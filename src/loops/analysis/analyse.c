@@ -39,7 +39,7 @@ static bool note(struct pm_builder *builder, struct pm_dependence *pair, void *c
 
 static void analyse(struct pm_builder *builder, void *innermost_only)
 {
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr)) {
         struct pm_loop *loop = &item->loop;
         struct survey survey = { item, item->kind == PM_ITEM_LOOP && pm_loop_is_innermost(item) };
         if (item->kind != PM_ITEM_LOOP || (*(bool *)innermost_only && !survey.innermost))

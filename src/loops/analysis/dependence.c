@@ -62,7 +62,7 @@ static struct references collect(struct pm_builder *builder, const struct pm_que
 {
     struct references list = { .query = query };
     for (const struct pm_item *root = span.first; root;
-         root = root == span.last ? NULL : root->next)
+         root = root == span.last ? nullptr : root->next)
         for (const struct pm_item *item = root; item; item = pm_item_walk(item, root)) {
             const struct pm_expr *target = item->statement.target;
             add_reads(builder, &list, item, item->condition);
@@ -72,7 +72,7 @@ static struct references collect(struct pm_builder *builder, const struct pm_que
                     (struct pm_reference){ item, target, target->variable, .write = true });
             for (int i = 0; item->kind == PM_ITEM_SWAP && i < 2; i++)
                 add(builder, &list,
-                    (struct pm_reference){ item, NULL, item->swapped[i], .write = true });
+                    (struct pm_reference){ item, nullptr, item->swapped[i], .write = true });
         }
     return list;
 }

@@ -6,7 +6,7 @@
 
 enum pm_dependence_kind { PM_FLOW, PM_ANTI, PM_OUTPUT };
 
-/* An item and those after it up to `last`, with all that they hold. A NULL `last` is the end. */
+/* An item and those after it up to `last`, with all that they hold. A nullptr `last` is the end. */
 struct pm_span {
     const struct pm_item *first, *last;
 };
@@ -35,8 +35,8 @@ bool pm_query_find(struct pm_builder *builder, const struct pm_query *query,
                    struct pm_dependence *found);
 
 /* Refuses with PM_CHECK_FAILED, and says that `what` would break the dependence. */
-_Noreturn void pm_dependence_refuse(struct pm_builder *builder,
-                                    const struct pm_dependence *dependence, const char *what);
+[[noreturn]] void pm_dependence_refuse(struct pm_builder *builder,
+                                       const struct pm_dependence *dependence, const char *what);
 
 /* Both of those in turn. */
 void pm_query_forbid(struct pm_builder *builder, const struct pm_query *query, const char *what);

@@ -56,7 +56,7 @@ static isl_set *truth(struct pm_frame frame, const struct pm_expr *expr, bool ho
 /* Of bit operations, whose operands are known sizes. */
 static isl_pw_aff *fold(struct pm_frame frame, const struct pm_expr *expr)
 {
-    int64_t values[2] = { 0 };
+    int64_t values[2] = {};
     for (unsigned i = 0; i < expr->count && i < 2; i++) {
         isl_val *value = isl_pw_aff_max_val(pm_frame_value(frame, expr->operands[i]));
         values[i] = isl_val_is_int(value) == isl_bool_true ? isl_val_get_num_si(value) : 0;

@@ -1,5 +1,5 @@
 /* Expressions and iteration domains as isl's objects. The dimensions of a set are the nest's size
- * symbols and then indices. These functions never refuse: a failure gives NULL, as in isl. */
+ * symbols and then indices. These functions never refuse: a failure gives nullptr, as in isl. */
 #pragma once
 
 #include "loops/nest.h"

@@ -4,6 +4,8 @@
 
 #include "loops/bind.h"
 
+#include <stdckdint.h>
+
 static bool allows(enum pm_sign sign, int64_t distance)
 {
     return sign == PM_ANYWHERE || (distance < 0   ? sign == PM_EARLIER
@@ -19,8 +21,8 @@ static int64_t grain_of_sum(struct pm_builder *builder, const struct pm_item *it
         const struct pm_term *term = &sum->terms[i];
         if (!term->index)
             continue;
-        if (__builtin_mul_overflow(pm_term_weight(builder, term),
-                                   grains[pm_index_depth(item, term->index)], &part) ||
+        if (ckd_mul(&part, pm_term_weight(builder, term),
+                    grains[pm_index_depth(item, term->index)]) ||
             part == INT64_MIN)
             return 1;
         grain = pm_common_divisor(grain, part);
@@ -54,10 +56,10 @@ static bool differ(struct pm_builder *builder, const struct pm_dependence *pair,
                    const int64_t *grains)
 {
     int64_t gap;
-    if (!pm_polynomial_parallel(from, to) ||
-        __builtin_sub_overflow(from->constant, to->constant, &gap) || gap == INT64_MIN)
+    if (!pm_polynomial_parallel(from, to) || ckd_sub(&gap, from->constant, to->constant) ||
+        gap == INT64_MIN)
         return false;
-    const struct pm_term *moving = NULL;
+    const struct pm_term *moving = nullptr;
     unsigned moving_count = 0;
     for (size_t i = 0; i < from->count; i++) {
         unsigned id = from->terms[i].index, depth = id ? pm_index_depth(pair->from.item, id) : 0;
@@ -82,7 +84,7 @@ static bool differ(struct pm_builder *builder, const struct pm_dependence *pair,
 bool pm_screen_rules_out(struct pm_builder *builder, const struct pm_dependence *pair)
 {
     const struct pm_expr *from = pair->from.expr, *to = pair->to.expr;
-    int64_t grains[PM_MAX_DEPTH] = { 0 };
+    int64_t grains[PM_MAX_DEPTH] = {};
     if (!from || !to || !from->count)
         return false;
     find_grains(builder, pair, grains);

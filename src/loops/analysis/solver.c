@@ -63,7 +63,7 @@ void pm_solver_close(struct pm_builder *builder)
     pm_solver_forget(builder);
     if (builder->solver)
         isl_ctx_free(builder->solver->context);
-    builder->solver = NULL;
+    builder->solver = nullptr;
 }
 
 static isl_set *domain_of(struct pm_solver *solver, struct pm_frame frame)
@@ -80,7 +80,7 @@ static isl_set *domain_of(struct pm_solver *solver, struct pm_frame frame)
     return isl_set_copy(solver->domains[slot].set);
 }
 
-static _Noreturn void give_up(struct pm_builder *builder, const struct pm_item *item)
+[[noreturn]] static void give_up(struct pm_builder *builder, const struct pm_item *item)
 {
     pm_refuse(builder, item->where, "the nest is too large or too intricate to analyse");
 }
@@ -195,7 +195,7 @@ static struct answer *answer_to(struct pm_builder *builder, const struct pm_depe
     if (answer->fingerprint != key)
         *answer = (struct answer){
             key, !is_empty(builder, dependence->to.item, instances(builder, dependence, &ends)),
-            NULL
+            nullptr
         };
     return answer;
 }

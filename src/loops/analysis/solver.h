@@ -9,7 +9,7 @@ enum pm_sign { PM_ANYWHERE, PM_EARLIER, PM_SAME, PM_LATER, PM_NOT_EARLIER };
 
 struct pm_reference {
     const struct pm_item *item;
-    const struct pm_expr *expr; /* NULL for a swap, which writes the whole array */
+    const struct pm_expr *expr; /* nullptr for a swap, which writes the whole array */
     unsigned variable;
     bool write;
     bool folds;        /* it is the running value of a reduction */

@@ -12,9 +12,8 @@ enum { MOST_PERMUTED_STRIDE = 8 };
 
 double pm_type_bytes(enum pm_type type)
 {
-    static const double bytes[] = {
-        [PM_CHAR] = 1, [PM_SHORT] = 2, [PM_INT] = 4, [PM_LONG] = 8, [PM_FLOAT] = 4, [PM_DOUBLE] = 8
-    };
+    static const double bytes[] = { [PM_CHAR] = 1, [PM_SHORT] = 2, [PM_INT] = 4,
+                                    [PM_LONG] = 8, [PM_FLOAT] = 4, [PM_DOUBLE] = 8 };
     return bytes[type];
 }
 
@@ -28,7 +27,7 @@ double pm_split_share(const struct pm_machine *machine, const struct pm_op *op,
 {
     const struct pm_affine *offset = &op->access->offset;
     int64_t element = (int64_t)pm_type_bytes(op->type), grain = (int64_t)bytes;
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(along->parent, indices);
     indices[along->level - 1] = pm_expr_value(along->item->loop.first, indices);
     int64_t start =

@@ -151,8 +151,8 @@ static void run_item(struct walker *walker, const struct pm_item *item)
     } else if (item->kind == PM_ITEM_LOOP) {
         run_iterations(walker, item, 0, pm_loop_trips(&item->loop, walker->indices));
     } else if (item->kind == PM_ITEM_GUARD) {
-        run_items(walker, takes(walker, item, true) ? item->body : NULL);
-        run_items(walker, takes(walker, item, false) ? item->otherwise : NULL);
+        run_items(walker, takes(walker, item, true) ? item->body : nullptr);
+        run_items(walker, takes(walker, item, false) ? item->otherwise : nullptr);
     } else if (item->kind == PM_ITEM_SWAP) {
         struct pm_array first = walker->arrays[item->swapped[0]];
         walker->arrays[item->swapped[0]] = walker->arrays[item->swapped[1]];
@@ -197,7 +197,7 @@ bool pm_nest_addresses(const struct pm_node *node, const struct pm_workload *wor
                        struct pm_access_sink *sink, struct pm_error *error)
 {
     (void)node;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct run run = { .workload = workload, .threads = pm_choice(workload, PM_THREADS) };
     bool done = lay_out(&run, sink, &arena, error) &&
                 pm_access_team(sink, run.threads, run_thread, &run, error) &&

@@ -48,7 +48,7 @@ static bool measure_data(struct pm_plan *plan, struct pm_error *error)
     if (!pm_touched_init(&touched, &plan->outline, 0, error))
         return false;
     touched.only_certain = true;
-    pm_touched_take(&touched, plan->outline.root, (struct pm_stretch){ 0 });
+    pm_touched_take(&touched, plan->outline.root, (struct pm_stretch){});
     for (size_t i = 0; i < touched.array_count; i++) {
         const struct pm_touched_array *array = &touched.arrays[i];
         double share = pm_min(1, most_bytes(&plan->outline, array->variable) / array->bytes.all);

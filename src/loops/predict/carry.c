@@ -20,7 +20,7 @@ static int64_t distance_between(const struct pm_op *store, const struct pm_op *l
 /* The elements that an access runs over in one start of the loop, half way through the nest. */
 static struct pm_range span_of(const struct pm_piece *loop, const struct pm_op *op)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(loop->parent, indices);
     indices[loop->level - 1] = pm_expr_value(loop->item->loop.first, indices);
     const struct pm_affine *offset = &op->access->offset;
@@ -51,9 +51,9 @@ static void find_source(struct pm_flow_graph *graph, struct pm_op *load)
         int64_t distance = distance_between(store, load);
         /* Under a guard that holds once in a period, the two meet only whole periods apart. */
         if (store->block == load->block && load->move != 0 && load->block->period > 0 &&
-            distance % load->block->period != 0)
+            distance % load->block->period != 0) {
             load->overlaps |= distance > 0;
-        else if (distance > 0 && (!load->source || distance < load->distance)) {
+        } else if (distance > 0 && (!load->source || distance < load->distance)) {
             load->source = store;
             load->distance = distance;
         }

@@ -48,11 +48,11 @@ bool pm_coding_chain(const struct pm_coding *coding, double *cycles, struct pm_e
     const struct pm_flow_graph *graph = coding->graph;
     bool carries = false;
     for (size_t i = 0; i < graph->count; i++)
-        carries |= graph->ops[i]->source != NULL;
+        carries |= graph->ops[i]->source != nullptr;
     *cycles = 0;
     if (!carries)
         return true;
-    double(*ready)[ROUNDS + 1] =
+    double (*ready)[ROUNDS + 1] =
         pm_arena_alloc(coding->outline->arena, graph->count, sizeof *ready);
     if (!ready)
         return pm_fail_memory(error);

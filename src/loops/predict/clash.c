@@ -21,7 +21,7 @@ static int64_t address_of(const struct pm_coding *coding, const struct pm_op *op
     for (size_t i = op->block->first_reference; i < op->block->end_reference; i++)
         if (outline->references[i].access == op->access)
             array = outline->references[i].variable;
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(loop->parent, indices);
     pm_loop_enter(loop->item, 0, indices);
     const struct pm_affine *offset = &op->access->offset;

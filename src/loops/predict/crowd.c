@@ -26,7 +26,7 @@ static const struct pm_dimensions *layout_of(struct pm_gap gap, size_t index)
 static const struct pm_region *tallest_region(struct pm_gap gap, size_t index)
 {
     const struct pm_touched_array *array = &gap.reuse->gap->arrays[index];
-    const struct pm_region *tallest = NULL;
+    const struct pm_region *tallest = nullptr;
     unsigned last = layout_of(gap, index)->rank - 1;
     double most = 0;
     for (size_t i = 0; i < array->count; i++) {

@@ -6,7 +6,7 @@ enum { MOST_LIMITS = 8 };
 
 /* Affine forms, each of which an expression never exceeds. */
 struct limits {
-    const int64_t *usual; /* indices at which to choose a side of what is not convex; or NULL */
+    const int64_t *usual; /* indices at which to choose a side of what is not convex; or nullptr */
     unsigned count;
     struct pm_inequality forms[MOST_LIMITS];
 };
@@ -19,7 +19,7 @@ static void add_limit(struct limits *limits, struct pm_inequality form)
 
 static double constant_of(const struct pm_expr *expr)
 {
-    const int64_t none[PM_MAX_DEPTH] = { 0 };
+    const int64_t none[PM_MAX_DEPTH] = {};
     return (double)pm_expr_value(expr, none);
 }
 
@@ -91,8 +91,8 @@ static void add_limits(struct pm_system *system, const struct limits *limits)
 static void add_bound(struct pm_system *system, const struct pm_piece *loop,
                       const struct pm_expr *bound, double sign)
 {
-    struct pm_inequality base = { 0 };
-    int64_t middle[PM_MAX_DEPTH] = { 0 };
+    struct pm_inequality base = {};
+    int64_t middle[PM_MAX_DEPTH] = {};
     pm_sample_middle(loop->parent, middle);
     struct limits limits = { .usual = middle };
     base.factors[loop->item->depth] = -sign;
@@ -108,7 +108,7 @@ static void add_bound(struct pm_system *system, const struct pm_piece *loop,
 static void add_comparison(struct pm_system *system, const struct pm_expr *comparison, double sign,
                            double margin)
 {
-    struct limits limits = { 0 };
+    struct limits limits = {};
     struct pm_inequality base = { .factors[PM_TERM_ONE] = -margin };
     find_sum_limits(comparison, sign, -sign, base, &limits);
     add_limits(system, &limits);

@@ -37,7 +37,7 @@ static const char *vector_text(const struct pm_plan *plan, const struct pm_kerne
                                   "%u lanes along loop %s, so lines that it reuses are fetched "
                                   "less often than the source would",
                                   kernel->lanes, kernel->along->item->loop.label);
-    const char *culprit = kernel->culprit ? culprit_text(plan, kernel->culprit) : NULL;
+    const char *culprit = kernel->culprit ? culprit_text(plan, kernel->culprit) : nullptr;
     if (kernel->obstacle != PM_NO_OBSTACLE && kernel->obstacle != PM_OBSTACLE_NO_GAIN)
         return pm_prediction_text(prediction, "scalar, as %s %s", culprit,
                                   causes[kernel->obstacle]);
@@ -51,7 +51,7 @@ static const char *vector_text(const struct pm_plan *plan, const struct pm_kerne
 
 static void note_data_conditions(const struct pm_plan *plan, struct pm_prediction *prediction)
 {
-    for (const struct pm_item *item = plan->nest.body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = plan->nest.body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_GUARD && !item->condition->is_static) {
             pm_prediction_note(prediction, "In the core",
                                "The data decide the 'if' on line %ld: both arms are taken to run, "
@@ -83,7 +83,9 @@ void pm_plan_explain_kernels(const struct pm_plan *plan, struct pm_prediction *p
         pm_prediction_note(
             prediction, "In the core", "%s (line %ld): %.3g cycles an iteration%s; %s.",
             pm_kernel_name(kernel, prediction), kernel->piece->item->where.line, cycles,
-            chain * kernel->lanes > 1.01 ? pm_prediction_text(prediction, ", with a chain of %.3g", chain) : "",
+            chain * kernel->lanes > 1.01
+                ? pm_prediction_text(prediction, ", with a chain of %.3g", chain)
+                : "",
             vector_text(plan, kernel, prediction));
     }
     note_data_conditions(plan, prediction);

@@ -30,7 +30,7 @@ static bool note_overrun(const struct pm_plan *plan, struct pm_prediction *predi
             return false;
         if (!reference->certain || reference->block->runs == 0 ||
             !pm_region_of(shadow, reference, outline->layouts[reference->variable].rank,
-                          (struct pm_stretch){ 0 }, &region) ||
+                          (struct pm_stretch){}, &region) ||
             !overruns(outline, &region))
             continue;
         const char *text =
@@ -45,7 +45,7 @@ static bool note_overrun(const struct pm_plan *plan, struct pm_prediction *predi
 
 static void note_races(const struct pm_nest *nest, struct pm_prediction *prediction)
 {
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP && item->loop.openmp.parallel && !item->loop.parallel &&
             !item->loop.reduction)
             pm_prediction_note(prediction, topic,

@@ -65,12 +65,12 @@ static struct pm_op *find_place(const struct builder *builder, const struct pm_o
             op->constant == place->constant && pm_ops_move_together(op, place, builder->level))
             return op;
     }
-    return NULL;
+    return nullptr;
 }
 
 static double number_of(const struct pm_op *constant)
 {
-    const int64_t none[PM_MAX_DEPTH] = { 0 };
+    const int64_t none[PM_MAX_DEPTH] = {};
     const struct pm_expr *expr = constant->expr;
     return expr->is_static ? (double)pm_expr_value(expr, none) : expr->number;
 }
@@ -167,12 +167,12 @@ static struct pm_op *multiply_and_add(struct builder *builder, struct pm_op call
 {
     struct pm_op product = call, sum = call;
     product.act = PM_ACT_MULTIPLY;
-    product.operands[2] = NULL;
+    product.operands[2] = nullptr;
     product.indices = call.expr->operands[0]->indices | call.expr->operands[1]->indices;
     sum.act = PM_ACT_ADD;
     sum.operands[0] = call.operands[2];
     sum.operands[1] = compute(builder, product);
-    sum.operands[2] = NULL;
+    sum.operands[2] = nullptr;
     return compute(builder, sum);
 }
 
@@ -251,7 +251,8 @@ static void run_piece(struct builder *builder, const struct pm_piece *piece, dou
 bool pm_flow_graph_of(const struct pm_outline *outline, const struct pm_piece *piece,
                       struct pm_flow_graph *graph, struct pm_error *error)
 {
-    *graph = (struct pm_flow_graph){ .loop = piece->is_loop ? piece : NULL, .level = piece->level };
+    *graph =
+        (struct pm_flow_graph){ .loop = piece->is_loop ? piece : nullptr, .level = piece->level };
     struct builder builder = { .outline = outline, .graph = graph, .level = piece->level };
     if (!piece->is_loop)
         run_piece(&builder, piece, piece->runs);

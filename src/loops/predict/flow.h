@@ -30,7 +30,7 @@ struct pm_op {
     bool certain;     /* it does not lie under a condition on data */
     uint32_t indices; /* the loops whose iterations can change it */
 
-    /* Loads and stores. `access` is NULL for a scalar. */
+    /* Loads and stores. `access` is nullptr for a scalar. */
     unsigned variable;
     const struct pm_element_access *access;
     const struct pm_piece *block;
@@ -47,7 +47,7 @@ struct pm_op {
 };
 
 struct pm_flow_graph {
-    const struct pm_piece *loop; /* NULL for a block by itself */
+    const struct pm_piece *loop; /* nullptr for a block by itself */
     unsigned level;              /* of that loop or block */
     size_t count;
     struct pm_op **ops; /* each after its operands */

@@ -64,7 +64,7 @@ static struct pm_footprint mean_slice(struct sweep *sweep, unsigned dimension,
         return (struct pm_footprint){ count ? sweep->grain.unit_bytes : 0,
                                       old ? sweep->grain.unit_bytes : 0 };
     unsigned slices = sloped ? (unsigned)pm_clamp(to - from, 1, SLOPED_SLICES) : 1;
-    struct pm_footprint mean = { 0 };
+    struct pm_footprint mean = {};
     for (unsigned i = 0; i < slices; i++) {
         sweep->at[dimension] = from + (to - from) * (i + 0.5) / slices - 0.5;
         struct pm_footprint slice = measure(sweep, dimension + 1, regions, count);
@@ -100,7 +100,7 @@ static struct pm_footprint mean_strided_slice(struct sweep *sweep, unsigned dime
 {
     double pitch = (double)sweep->layout->pitch_bytes[dimension];
     double start = ceil(span.least), end = start + period;
-    struct tally all = { 0 }, old = { 0 };
+    struct tally all = {}, old = {};
     struct pm_footprint first = { INFINITY, INFINITY };
     unsigned turns = 0;
     for (double from = start; from < end && turns < PM_MAX_REGIONS; turns++) {
@@ -139,7 +139,7 @@ static struct pm_footprint measure(struct sweep *sweep, unsigned dimension,
         from = pm_min(from, cut.from[i]);
         cut.to[i] += cut.regions[i]->steps[dimension] - 1; /* whole periods */
     }
-    struct tally all = { 0 }, old = { 0 };
+    struct tally all = {}, old = {};
     while (from < INFINITY) {
         const struct pm_region *active[PM_MAX_REGIONS];
         size_t active_count = 0;
@@ -168,6 +168,6 @@ struct pm_footprint pm_footprint_of(const struct pm_dimensions *layout,
                                     const struct pm_region *const *regions, size_t count,
                                     struct pm_grain grain)
 {
-    struct sweep sweep = { layout, grain, { 0 } };
+    struct sweep sweep = { layout, grain, {} };
     return measure(&sweep, 0, regions, count);
 }

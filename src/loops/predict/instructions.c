@@ -17,7 +17,8 @@ double pm_division_cycles(const struct pm_machine *machine, const struct pm_op *
     bool single = op->type == PM_FLOAT;
     double one = single ? divider->float_cycles : divider->double_cycles;
     double vector = single ? divider->float_vector_cycles : divider->double_vector_cycles;
-    double cycles = pm_max(one, vector * lanes * pm_type_bytes(op->type) * 8 / machine->vector.bits);
+    double cycles =
+        pm_max(one, vector * lanes * pm_type_bytes(op->type) * 8 / machine->vector.bits);
     cycles = lanes > 1 ? cycles : one;
     return op->act == PM_ACT_ROOT ? cycles * divider->sqrt_cycles / divider->double_cycles : cycles;
 }
@@ -111,7 +112,8 @@ void pm_coding_count(const struct pm_coding *coding, bool hoisted, double times,
         if (hoisted == in_loop || (hoisted && (op->indices == 0 || is_loaded_before(coding, op))))
             continue;
         if (is_kept_across_starts(coding, op))
-            pm_coding_count_access(coding, op, times / pm_piece_mean_trips(graph->loop->parent), demand);
+            pm_coding_count_access(coding, op, times / pm_piece_mean_trips(graph->loop->parent),
+                                   demand);
         else if (moves_data)
             clashes += pm_coding_count_access(coding, op, times * op->share, demand);
         else

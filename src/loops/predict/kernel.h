@@ -41,7 +41,7 @@ struct pm_kernel {
         *along; /* whose iterations share a vector: its loop, or the one outside */
 
     enum pm_obstacle obstacle;
-    const struct pm_op *culprit; /* of the obstacle, or an ordered reduction; may be NULL */
+    const struct pm_op *culprit; /* of the obstacle, or an ordered reduction; may be nullptr */
 };
 
 /* How a flow graph is turned into instructions. */

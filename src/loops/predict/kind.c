@@ -43,7 +43,7 @@ static void add_traffic(const struct pm_plan *plan, const struct pm_kernel *kern
 /* The copies that swaps make of a loop are one phase, and so are all loops past the last. */
 static void add_phases(const struct pm_plan *plan, struct pm_prediction *prediction)
 {
-    struct pm_phase phases[MOST_KERNEL_PHASES] = { 0 };
+    struct pm_phase phases[MOST_KERNEL_PHASES] = {};
     const struct pm_item *items[MOST_KERNEL_PHASES];
     size_t count = 0;
     for (size_t i = 0; i < plan->kernel_count; i++) {
@@ -102,7 +102,7 @@ static bool predict_in(const struct pm_machine *machine, struct pm_prediction *p
     struct pm_plan plan;
     if (!pm_plan_make(machine, &prediction->workload, arena, &plan, error))
         return false;
-    plan.wants_layers = prediction->detail != NULL;
+    plan.wants_layers = prediction->detail != nullptr;
     if (!pm_plan_add_traffic(&plan, error))
         return false;
     add_phases(&plan, prediction);
@@ -123,7 +123,7 @@ static bool predict_in(const struct pm_machine *machine, struct pm_prediction *p
 static bool predict(const struct pm_node *node, struct pm_prediction *prediction,
                     struct pm_error *error)
 {
-    struct pm_arena own = { 0 };
+    struct pm_arena own = {};
     bool done = predict_in(&node->host, prediction,
                            prediction->detail ? prediction->detail->arena : &own, error);
     pm_arena_free(&own);
@@ -135,7 +135,7 @@ static bool code(const struct pm_workload *workload, struct pm_arena *arena, con
 {
     struct pm_nest nest;
     return pm_nest_as_run(workload, arena, &nest, error) &&
-           pm_nest_write(&nest, NULL, arena, text, error);
+           pm_nest_write(&nest, nullptr, arena, text, error);
 }
 
 const struct pm_kind pm_kind_nest = {

@@ -48,7 +48,7 @@ static unsigned level_of(const struct pm_machine *machine, const struct pm_layer
 
 static double take_iteration(struct pm_touched *touched, const struct pm_piece *loop)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(loop, indices);
     int64_t index = loop->item ? indices[loop->item->depth] : 0;
     return pm_touched_take(touched, loop,
@@ -106,7 +106,7 @@ static void try_doubling(struct telling *telling, const struct pm_symbol *symbol
 static const char *shape_of(struct telling *telling, unsigned variable)
 {
     const struct pm_touched *touched = &telling->touched;
-    const char *text = NULL;
+    const char *text = nullptr;
     for (size_t i = 0; i < touched->array_count; i++) {
         if (touched->arrays[i].variable != variable)
             continue;
@@ -160,7 +160,7 @@ static void tell_carrier(struct telling *telling, const struct carrier *carrier)
     const struct pm_plan *plan = telling->plan;
     const struct pm_piece *loop = carrier->loop;
     const struct pm_room *room = plan->outline.parallel ? &plan->team_room : &plan->alone_room;
-    const struct pm_layer *largest = NULL;
+    const struct pm_layer *largest = nullptr;
     const char *names = "";
     take_iteration(&telling->touched, loop);
     for (size_t i = 0; i < plan->layer_count; i++) {

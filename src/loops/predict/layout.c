@@ -9,7 +9,7 @@
 static struct pm_affine take_rows(const struct pm_piece *block, struct pm_affine *rest,
                                   int64_t pitch)
 {
-    struct pm_affine rows = { 0 };
+    struct pm_affine rows = {};
     for (unsigned depth = 0; depth < block->level; depth++) {
         if (llabs(rest->index[depth]) > 1)
             rows.index[depth] = llround((double)rest->index[depth] / (double)pitch);
@@ -50,7 +50,7 @@ static void find_pitches(struct pm_outline *outline, unsigned index)
 {
     const struct pm_variable *variable = &outline->nest->variables[index];
     struct pm_dimensions *layout = &outline->layouts[index];
-    int64_t pitches[PM_MAX_RANK];
+    int64_t pitches[PM_MAX_RANK] = {};
     for (int64_t pitch = 1; pitch != 0 && layout->rank < PM_MAX_RANK;) {
         pitches[layout->rank++] = pitch;
         if (variable->rank == 1)

@@ -35,7 +35,7 @@ static struct pm_piece *add_piece(struct pm_outline *outline, struct pm_piece *p
     outline->pieces =
         pm_arena_grow(outline->arena, outline->pieces, outline->piece_count, sizeof(void *));
     if (!piece || !outline->pieces)
-        return NULL;
+        return nullptr;
     *piece = (struct pm_piece){ .item = item, .parent = parent, .copies = 1, .duty = 1 };
     piece->number = (unsigned)outline->piece_count;
     outline->pieces[outline->piece_count++] = piece;
@@ -122,7 +122,7 @@ static struct pm_range range_of_bound(const struct pm_piece *around, const struc
 
 static struct pm_range range_of_index(const struct pm_piece *around, const struct pm_loop *loop)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     struct pm_range first = range_of_bound(around, loop->first, indices);
     struct pm_range last = range_of_bound(around, loop->last, indices);
     if (loop->step > 0)
@@ -144,13 +144,13 @@ static bool add_loop(struct builder *builder, struct pm_piece *parent, const str
     loop->range = range_of_index(parent, &item->loop);
     if (item->loop.openmp.parallel && !item->loop.openmp.off && !loop->shared)
         loop->shared = loop;
-    builder->outline->parallel |= loop->shared != NULL;
+    builder->outline->parallel |= loop->shared != nullptr;
     mark_shaping(parent, item->loop.first->indices | item->loop.last->indices);
 
     unsigned before[PM_MAX_VARIABLES];
     memcpy(before, builder->names, sizeof before);
     for (;; loop->copies++) {
-        struct pm_piece *open = NULL;
+        struct pm_piece *open = nullptr;
         if (!add_items(builder, loop, &open, item->body))
             return false;
         if (memcmp(before, builder->names, sizeof before) == 0 || loop->copies == MOST_COPIES ||
@@ -169,8 +169,8 @@ static bool add_guard(struct builder *builder, struct pm_piece *parent, struct p
                add_items(builder, parent, open, guard->body) &&
                add_items(builder, parent, open, guard->otherwise);
     mark_shaping(parent, guard->condition->indices);
-    struct pm_piece *then = NULL, *otherwise = NULL;
-    *open = NULL;
+    struct pm_piece *then = nullptr, *otherwise = nullptr;
+    *open = nullptr;
     return add_items(builder, parent, &then, guard->body) &&
            add_items(builder, parent, &otherwise, guard->otherwise);
 }
@@ -182,7 +182,7 @@ static bool add_item(struct builder *builder, struct pm_piece *parent, struct pm
         return add_to_block(builder, parent, open, item);
     if (item->kind == PM_ITEM_GUARD)
         return add_guard(builder, parent, open, item);
-    *open = NULL;
+    *open = nullptr;
     if (item->kind == PM_ITEM_LOOP)
         return add_loop(builder, parent, item);
     unsigned first = builder->names[item->swapped[0]];
@@ -202,7 +202,7 @@ static bool add_items(struct builder *builder, struct pm_piece *parent, struct p
 
 static bool drifts(const struct pm_outline *outline, const struct pm_piece *loop)
 {
-    const struct pm_reference *seen[PM_MAX_VARIABLES] = { 0 };
+    const struct pm_reference *seen[PM_MAX_VARIABLES] = {};
     unsigned depth = loop->item->depth;
     for (size_t i = loop->first_reference; i < loop->end_reference; i++) {
         const struct pm_reference *one = &outline->references[i], *other = seen[one->variable];
@@ -226,15 +226,15 @@ bool pm_outline_make(const struct pm_nest *nest, struct pm_arena *arena, struct 
                      struct pm_error *error)
 {
     *outline = (struct pm_outline){ .nest = nest, .arena = arena };
-    struct builder builder = { outline, error, { 0 } };
+    struct builder builder = { outline, error, {} };
     for (unsigned i = 0; i < PM_MAX_VARIABLES; i++)
         builder.names[i] = i;
     outline->layouts =
         pm_arena_alloc(arena, nest->variable_count + 1, sizeof(struct pm_dimensions));
-    outline->root = add_piece(outline, NULL, NULL);
+    outline->root = add_piece(outline, nullptr, nullptr);
     if (!outline->layouts || !outline->root)
         return pm_fail_memory(error);
-    struct pm_piece *open = NULL;
+    struct pm_piece *open = nullptr;
     if (!add_items(&builder, outline->root, &open, nest->body))
         return false;
     outline->root->end_reference = outline->reference_count;

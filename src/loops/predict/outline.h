@@ -34,12 +34,12 @@ struct pm_reference {
 /* A loop, or a block: statements in a row that lie under the same static guards. The root stands
  * for the repeated call. */
 struct pm_piece {
-    const struct pm_item *item; /* the loop, or a block's first; NULL for the root */
+    const struct pm_item *item; /* the loop, or a block's first; nullptr for the root */
     bool is_loop, innermost;
     unsigned number; /* in the outline's `pieces` */
     unsigned level;  /* the loops around it, and itself if it is one */
     struct pm_piece *parent, *body, *next, *previous, *last;
-    const struct pm_piece *shared; /* the OpenMP loop that it is, or lies in; or NULL */
+    const struct pm_piece *shared; /* the OpenMP loop that it is, or lies in; or nullptr */
     size_t item_count;             /* a block's statements, and conditions on data */
     const struct pm_item **items;
     size_t first_reference, end_reference;

@@ -58,7 +58,7 @@ static void find_moves(const struct pm_piece *piece, unsigned depth, int64_t *mo
 
 int64_t pm_piece_move(const struct pm_piece *piece, const struct pm_affine *affine, unsigned depth)
 {
-    int64_t moves[PM_MAX_DEPTH] = { 0 };
+    int64_t moves[PM_MAX_DEPTH] = {};
     find_moves(piece, depth, moves);
     return pm_affine_value(affine, moves) - affine->constant;
 }

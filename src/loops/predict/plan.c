@@ -57,9 +57,9 @@ static struct pm_kernel *kernel_beside(const struct pm_plan *plan, const struct 
     while (loop && !loop->is_loop)
         loop = loop->next;
     for (const struct pm_piece *before = block; !loop && before; before = before->previous)
-        loop = before->is_loop ? before : NULL;
-    struct pm_kernel *kernel = loop ? plan->kernel_of[loop->number] : NULL;
-    return kernel && kernel->piece->shared == block->shared ? kernel : NULL;
+        loop = before->is_loop ? before : nullptr;
+    struct pm_kernel *kernel = loop ? plan->kernel_of[loop->number] : nullptr;
+    return kernel && kernel->piece->shared == block->shared ? kernel : nullptr;
 }
 
 /* A loop that is no kernel goes by the first kernel in it. */

@@ -24,7 +24,7 @@ struct total {
 
 struct losses {
     double imbalance_seconds, dispatch_seconds, waiting_seconds;
-    double *start_seconds; /* of each thread, after a `nowait`; otherwise NULL */
+    double *start_seconds; /* of each thread, after a `nowait`; otherwise nullptr */
     struct total *totals;  /* by the number of a loop */
     struct total longest_total;
     struct pm_played longest;
@@ -62,7 +62,7 @@ static bool weigh(struct shared_loop *shared)
 {
     const struct pm_piece *piece = shared->loop;
     const struct pm_loop *loop = &piece->item->loop;
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(piece->parent, indices);
     double trips = (double)pm_loop_trips(loop, indices);
     shared->segments = piece->shapes ? pm_min(trips, SEGMENTS) : pm_min(trips, 1);
@@ -98,7 +98,7 @@ static bool hand_over(const struct pm_plan *plan, const struct pm_played *played
     for (unsigned i = 0; i < plan->team.threads && losses->start_seconds; i++)
         losses->start_seconds[i] = played->threads[i].end_seconds - first;
     losses->imbalance_seconds -= runs * (played->seconds - first);
-    return losses->start_seconds != NULL;
+    return losses->start_seconds != nullptr;
 }
 
 /* The copies that swaps make of a loop count as one. */
@@ -146,7 +146,7 @@ static bool play(const struct pm_plan *plan, const struct pm_piece *piece, struc
         team->threads;
     losses->dispatch_seconds += piece->runs * played.dispatch_seconds;
     losses->imbalance_seconds += piece->runs * (played.seconds - played.dispatch_seconds - even);
-    losses->start_seconds = NULL;
+    losses->start_seconds = nullptr;
     note_longest(&plan->outline, piece, &played, losses);
     if (!piece->item->loop.openmp.nowait || !in_one_region(piece, piece->next))
         return true;

@@ -10,7 +10,7 @@ static struct pm_layer *layer_of(struct pm_plan *plan, const struct pm_reuse *re
     struct pm_layer *layers =
         pm_arena_grow(plan->arena, plan->layers, plan->layer_count, sizeof *layers);
     if (!layers)
-        return NULL;
+        return nullptr;
     plan->layers = layers;
     layers[plan->layer_count] =
         (struct pm_layer){ .loop = reuse->loop, .variable = reuse->reference->variable };

@@ -78,7 +78,7 @@ static void enter_first_iteration(const struct pm_piece *piece, unsigned level, 
 static double phase_of(const struct pm_reference *reference, unsigned dimension,
                        struct pm_stretch window)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     for (unsigned depth = 0; depth < window.level; depth++)
         indices[depth] = depth + 1 < window.level ? window.indices[depth] : window.least;
     enter_first_iteration(reference->block->parent, window.level, indices);

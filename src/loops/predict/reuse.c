@@ -31,7 +31,7 @@ static struct pm_stretch window_of(const struct pm_sample *sample, int64_t farth
 {
     const struct pm_item *item = sample->loop->item;
     if (!item)
-        return (struct pm_stretch){ 0 };
+        return (struct pm_stretch){};
     int64_t from = sample->indices[item->depth] - farthest * item->loop.step;
     int64_t to = sample->indices[item->depth] - nearest * item->loop.step;
     return (struct pm_stretch){ sample->loop->level, sample->indices, from < to ? from : to,
@@ -42,7 +42,7 @@ static struct pm_stretch window_of(const struct pm_sample *sample, int64_t farth
 static const struct pm_reference *main_reference(const struct pm_touched *touched,
                                                  const struct pm_touched_array *array)
 {
-    const struct pm_reference *reference = NULL;
+    const struct pm_reference *reference = nullptr;
     double largest = 0;
     for (size_t i = 0; i < array->count; i++) {
         const struct pm_region *region = array->regions[i];
@@ -182,7 +182,7 @@ static void visit(void *context, const struct pm_sample *sample)
             continue;
         begin(walk, piece);
         walk->duty = loop->innermost ? 1 : piece->duty;
-        step_through(walk, piece->previous, NULL, 0);
+        step_through(walk, piece->previous, nullptr, 0);
         size_t kept = walk->touched.region_count;
         if (sample->end < 2 || (!loop->item && walk->search->cold))
             continue;
@@ -213,7 +213,7 @@ bool pm_reuse_find(const struct pm_outline *outline, const struct pm_reuse_searc
     struct walk walk = { .search = search };
     if (!pm_touched_init(&walk.touched, outline, search->unit_bytes, error))
         return false;
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     const struct pm_sample second_call = { outline->root, indices, 1, 1, 2, 1 };
     visit(&walk, &second_call);
     if (search->cold)

@@ -151,7 +151,7 @@ static void count_sample(void *context, const struct pm_sample *sample)
 
 void pm_outline_count(struct pm_outline *outline)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     outline->root->runs = 1;
     count_runs(outline->root, indices, 1);
     pm_sample_loops(&(struct pm_sampler){ 64, false, count_sample, outline }, outline->root,

@@ -18,7 +18,7 @@ static bool scale_to(const struct pm_plan *plan, unsigned cores, struct scaled *
     if (!pm_team_form(plan->team.machine, cores, PM_BALANCED, plan->team.numa, &team, error))
         return false;
     team = pm_team_narrow(&team, plan->team.threads_per_core, cores);
-    *scaled = (struct scaled){ 0 };
+    *scaled = (struct scaled){};
     double longest = 0;
     for (size_t i = 0; i < plan->kernel_count; i++) {
         const struct pm_kernel *kernel = &plan->kernels[i];

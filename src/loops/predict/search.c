@@ -58,14 +58,14 @@ static const char *band_text(struct hunt *hunt, const char *first, const struct 
 {
     for (unsigned i = 0; i < band->count; i++)
         first = listed(hunt, first, band->labels[i]);
-    return first ? pm_arena_format(&hunt->arena, "permute(%s)", first) : NULL;
+    return first ? pm_arena_format(&hunt->arena, "permute(%s)", first) : nullptr;
 }
 
 static const struct pm_item *loop_labelled(const struct pm_nest *nest, const char *label)
 {
     const struct pm_item *item = nest->body;
     while (item && (item->kind != PM_ITEM_LOOP || strcmp(item->loop.label, label) != 0))
-        item = pm_item_walk(item, NULL);
+        item = pm_item_walk(item, nullptr);
     return item;
 }
 
@@ -76,7 +76,7 @@ static bool hoist_tiles(struct hunt *hunt, const struct band *band, struct pm_wo
     struct pm_error ignored;
     if (!pm_nest_build(workload, &hunt->arena, &nest, &ignored))
         return false;
-    const char *tiles = NULL, *outer[PM_MAX_DEPTH];
+    const char *tiles = nullptr, *outer[PM_MAX_DEPTH];
     unsigned count = 0;
     const struct pm_item *item = loop_labelled(&nest, band->labels[band->count - 1]);
     for (unsigned next = band->count; item && next > 0; item = item->parent)
@@ -92,7 +92,7 @@ static bool hoist_tiles(struct hunt *hunt, const struct band *band, struct pm_wo
 static double try_tiles(struct hunt *hunt, struct pm_workload workload, const struct band *band,
                         const unsigned *sizes)
 {
-    const char *list = NULL;
+    const char *list = nullptr;
     bool reorders = false; /* cutting the outermost loop alone does not */
     for (unsigned i = 0; i < band->count; i++)
         if (sizes[i] > 0 && sizes[i] < band->trips[i]) {
@@ -112,7 +112,7 @@ static double try_tiles(struct hunt *hunt, struct pm_workload workload, const st
 static void search_tiles(struct hunt *hunt, const struct pm_workload *workload,
                          const struct band *band)
 {
-    unsigned sizes[MOST_BAND] = { 0 };
+    unsigned sizes[MOST_BAND] = {};
     double best = INFINITY;
     for (unsigned turn = 0; turn <= 2 * band->count; turn++) {
         unsigned trial[MOST_BAND], side = (2 * band->count - turn) % band->count;
@@ -150,7 +150,7 @@ static struct pm_workload in_order(struct hunt *hunt, struct pm_workload workloa
 {
     struct band order = reordered(*band, number);
     if (number > 0)
-        append(&workload, band_text(hunt, NULL, &order));
+        append(&workload, band_text(hunt, nullptr, &order));
     return workload;
 }
 
@@ -255,7 +255,8 @@ static bool search_fusions(struct hunt *hunt, struct pm_error *error)
         if (!pm_nest_build(&hunt->best.workload, &hunt->arena, &nest, error))
             return false;
         for (const struct pm_item *item = nest.body;
-             item && count == hunt->best.workload.transform_count; item = pm_item_walk(item, NULL))
+             item && count == hunt->best.workload.transform_count;
+             item = pm_item_walk(item, nullptr))
             try_fusion(hunt, item, item->next);
     }
     return true;

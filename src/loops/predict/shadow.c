@@ -76,7 +76,7 @@ static void add_subscripts(struct pm_system *system, const struct pm_reference *
                            unsigned rank)
 {
     for (unsigned k = 0; k < rank; k++) {
-        struct pm_inequality equal = { 0 };
+        struct pm_inequality equal = {};
         for (unsigned depth = 0; depth < reference->block->level; depth++)
             equal.factors[depth] = (double)reference->subscripts[k].index[depth];
         equal.factors[PM_TERM_SUBSCRIPTS + k] = -1;
@@ -134,7 +134,7 @@ static bool project(const struct pm_outline *outline, const struct pm_reference 
         eliminate(&system, depth, &bounds);
 
     struct pm_inequality found[(PM_MAX_RANK + 1) * PM_MAX_INEQUALITIES];
-    unsigned first = PM_COUNT(found), after[PM_MAX_RANK + 1] = { 0 };
+    unsigned first = PM_COUNT(found), after[PM_MAX_RANK + 1] = {};
     for (unsigned k = rank + 1; k-- > 0;) {
         if (k > 0)
             eliminate(&system, PM_TERM_SUBSCRIPTS + k - 1, &bounds);

@@ -28,7 +28,7 @@ struct pm_shadow {
 };
 
 /* The window is on the loop at depth `level` - 1; at level 0 it is the whole nest. The result is
- * kept with the reference's leader. NULL without memory. */
+ * kept with the reference's leader. nullptr without memory. */
 const struct pm_shadow *pm_shadow_of(const struct pm_outline *outline,
                                      const struct pm_reference *reference, unsigned level);
 

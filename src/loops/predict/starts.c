@@ -22,7 +22,7 @@ static const double unforwarded = 3;
 
 static int64_t middle_trips(const struct pm_piece *loop)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(loop->parent, indices);
     return pm_loop_trips(&loop->item->loop, indices);
 }
@@ -31,7 +31,7 @@ static int64_t middle_trips(const struct pm_piece *loop)
  * outer index; those in tiles only at the edge, which is left out. */
 static double changing_share(const struct pm_piece *loop)
 {
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     pm_sample_middle(loop->parent, indices);
     int64_t trips = pm_loop_trips(&loop->item->loop, indices);
     for (const struct pm_piece *around = loop->parent; around->item; around = around->parent) {
@@ -166,7 +166,7 @@ bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double s
     double ahead = core->window / pm_max(instructions_of(&step), waiting / scheduler_share);
     ahead = core->in_order ? 0 : ahead; /* steps that wait while the next start gets in */
     double exposed = continues ? steps : hypot(steps, ahead) - ahead;
-    struct pm_demand start = { 0 };
+    struct pm_demand start = {};
     count_iterations(*coding, trips, &start);
     /* The counter is a chain too, of one cycle. */
     start.chain_cycles = pm_max(coding->unrolled ? 0 : steps, chain * exposed);

@@ -4,13 +4,12 @@
 
 #include <string.h>
 
-const char *const pm_nest_schedule_names[] = {
-    "source", "static", "dynamic", "guided", "auto", NULL
-};
+const char *const pm_nest_schedule_names[] = { "source", "static", "dynamic",
+                                               "guided", "auto",   nullptr };
 
 static bool has_openmp(const struct pm_nest *nest)
 {
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP && item->loop.openmp.parallel)
             return true;
     return false;
@@ -66,14 +65,14 @@ bool pm_nest_as_run(const struct pm_workload *workload, struct pm_arena *arena,
     unsigned choice = pm_choice(workload, PM_NEST_SCHEDULE);
     int64_t chunk = pm_integer(workload, PM_NEST_CHUNK);
     for (struct pm_item *item = nest->body; item && (choice > 0 || chunk > 0);
-         item = pm_item_walk(item, NULL)) {
+         item = pm_item_walk(item, nullptr)) {
         struct pm_sharing *openmp = &item->loop.openmp;
         if (!openmp->parallel)
             continue;
         if (choice > 0 || !openmp->schedule || strcmp(openmp->schedule, "runtime") == 0)
             openmp->schedule = choice > 0 ? pm_nest_schedule_names[choice] : "static";
         openmp->chunk = strcmp(openmp->schedule, "auto") == 0 ? 0 : chunk;
-        openmp->chunk_expr = NULL;
+        openmp->chunk_expr = nullptr;
     }
     return true;
 }

@@ -140,7 +140,7 @@ static void measure_array(const struct pm_touched *touched, struct pm_touched_ar
             fresh |= array->regions[i]->fresh;
         }
     array->bytes = pm_footprint_of(layout, array->regions, array->count, grain);
-    array->written_bytes = (struct pm_footprint){ 0 };
+    array->written_bytes = (struct pm_footprint){};
     if (fresh)
         array->written_bytes =
             count == array->count ? array->bytes : pm_footprint_of(layout, written, count, grain);

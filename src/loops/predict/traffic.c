@@ -100,7 +100,7 @@ static void find_crossing(const struct pm_plan *plan, struct pm_gap gap, double 
 
 static bool record_layer(struct pm_plan *plan, struct pm_gap gap)
 {
-    double crossing[PM_MAX_LEVELS] = { 0 };
+    double crossing[PM_MAX_LEVELS] = {};
     find_crossing(plan, gap, crossing);
     return pm_plan_record_layer(plan, gap, crossing);
 }
@@ -144,7 +144,7 @@ static void add_flows(const struct pass *pass, const struct pm_kernel *kernel, s
                       double share, enum pm_pattern pattern, struct pm_demand *demand)
 {
     const struct pm_reuse *reuse = gap.reuse;
-    double crossing[PM_MAX_LEVELS] = { 0 };
+    double crossing[PM_MAX_LEVELS] = {};
     find_crossing(pass->plan, gap, crossing);
     double most = pattern != PM_STREAMED ? pm_course_refetched_share(gap, kernel) : 1;
     if (demand != &kernel->literal && pattern == PM_STREAMED && pass->first_level == 1 &&
@@ -188,7 +188,7 @@ static void found_lines(void *context, const struct pm_reuse *reuse)
     enum pm_pattern pattern =
         pm_pattern_of(plan->team.machine, course.run_bytes, course.stride_bytes);
     gap.overshoot = pm_course_overshoot(plan, course, reuse);
-    struct pm_demand part = { 0 };
+    struct pm_demand part = {};
     add_flows(pass, kernel, gap, share * left, pattern, &part);
     if (pm_piece_move(reuse->reference->block, &reuse->reference->access->offset,
                       kernel->piece->level > 0 ? kernel->piece->level - 1 : 0) != 0)
@@ -224,7 +224,7 @@ static void level_copies(struct pm_plan *plan)
 {
     for (struct pm_kernel *first = plan->kernels, *end = first + plan->kernel_count; first < end;
          first++) {
-        struct pm_demand all = { 0 };
+        struct pm_demand all = {};
         double runs = 0;
         for (const struct pm_kernel *copy = first; copy < end; copy++)
             if (copy->piece->item == first->piece->item) {
@@ -233,7 +233,7 @@ static void level_copies(struct pm_plan *plan)
             }
         for (struct pm_kernel *copy = first; copy < end && runs > first->piece->runs; copy++)
             if (copy->piece->item == first->piece->item) {
-                struct pm_demand part = { 0 };
+                struct pm_demand part = {};
                 pm_demand_add(&part, &all, copy->piece->runs / runs);
                 memcpy(copy->demand.flows, part.flows, sizeof part.flows);
             }

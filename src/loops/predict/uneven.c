@@ -25,7 +25,7 @@ static int64_t period_of(const struct pm_expr *test, const struct pm_item *loop)
     if ((!masks && test->operation != PM_OP_REMAINDER) || left->operation != PM_OP_AFFINE ||
         right->indices)
         return 0;
-    int64_t operand = pm_expr_value(right, (const int64_t[PM_MAX_DEPTH]){ 0 });
+    int64_t operand = pm_expr_value(right, (const int64_t[PM_MAX_DEPTH]){});
     if (operand < 1 || operand > LONGEST_PERIOD - masks || (masks && (operand & (operand + 1))))
         return 0;
     int64_t period = operand + masks;
@@ -57,7 +57,7 @@ static bool weigh_guard(const struct pm_outline *outline, struct pm_piece *piece
     int64_t period = loop->item ? period_of(condition, loop->item) : 0;
     if (period == 0 || skips_lines(outline, piece, period))
         return false;
-    int64_t indices[PM_MAX_DEPTH] = { 0 }, held = 0;
+    int64_t indices[PM_MAX_DEPTH] = {}, held = 0;
     pm_sample_middle(loop, indices);
     for (int64_t i = 0; i < period; i++, indices[loop->item->depth] += loop->item->loop.step)
         held += (pm_expr_value(condition, indices) != 0) != arm->in_otherwise;
@@ -137,7 +137,7 @@ static const struct pm_item *find_inner_tiles(const struct pm_outline *outline)
         if (nested && (is_clipped(loop->first) || is_clipped(loop->last)))
             return piece->item;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool pm_outline_check_tiles(const struct pm_outline *outline, double *sure, struct pm_error *error)
@@ -146,7 +146,7 @@ bool pm_outline_check_tiles(const struct pm_outline *outline, double *sure, stru
     *sure = 1;
     if (!tiles)
         return true;
-    int64_t indices[PM_MAX_DEPTH] = { 0 };
+    int64_t indices[PM_MAX_DEPTH] = {};
     uint64_t seed = 1;
     double mean = 0, square = 0;
     for (unsigned i = 0; i < DRAWS; i++) {

@@ -26,7 +26,7 @@ static double unrolled_size(const struct pm_outline *outline, const struct pm_pi
     if (!piece->is_loop)
         return (double)(piece->item_count + piece->end_reference - piece->first_reference);
     const struct pm_loop *loop = &piece->item->loop;
-    const int64_t none[PM_MAX_DEPTH] = { 0 };
+    const int64_t none[PM_MAX_DEPTH] = {};
     if (!pm_piece_has_fixed_bounds(piece) || piece->shared == piece ||
         pm_loop_trips(loop, none) > MOST_UNROLLED_TRIPS || fills_vectors(outline, piece))
         return INFINITY;
@@ -56,4 +56,3 @@ bool pm_piece_is_kernel(const struct pm_outline *outline, const struct pm_piece 
             return false;
     return piece->is_loop && (piece->copies == 1 || piece->innermost);
 }
-

@@ -33,7 +33,7 @@ static enum pm_obstacle obstacle_in(const struct pm_coding *coding, const struct
         return PM_OBSTACLE_OVERLAP;
     /* A root must set errno, and fmin and fmax mind NaN, unless the user waives such things. */
     bool strict = op->act == PM_ACT_ROOT || (op->act == PM_ACT_EXTREME && pm_op_is_real(op) &&
-                                             (op->reduces || op->expr->text != NULL));
+                                             (op->reduces || op->expr->text != nullptr));
     if (op->varies && (op->act == PM_ACT_MATH || (strict && !coding->outline->nest->reassociate)))
         return PM_OBSTACLE_CALL;
     if (op->varies && op->act == PM_ACT_DIVIDE && !pm_op_is_real(op))
@@ -50,7 +50,7 @@ static enum pm_obstacle obstacle_in(const struct pm_coding *coding, const struct
 static void find_obstacle(const struct pm_coding *coding, struct pm_kernel *kernel)
 {
     kernel->obstacle = PM_NO_OBSTACLE;
-    kernel->culprit = NULL;
+    kernel->culprit = nullptr;
     for (size_t i = 0; i < coding->graph->count && !kernel->obstacle; i++) {
         const struct pm_op *op = coding->graph->ops[i];
         kernel->obstacle = obstacle_in(coding, op);
@@ -76,7 +76,7 @@ static unsigned most_lanes(const struct pm_coding *coding)
 
 static double body_seconds(struct pm_coding coding, unsigned lanes, const struct pm_team *team)
 {
-    struct pm_demand demand = { 0 };
+    struct pm_demand demand = {};
     coding.lanes = lanes;
     coding.aligned = true;
     pm_coding_count(&coding, false, 1.0 / lanes, &demand);

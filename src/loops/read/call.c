@@ -14,7 +14,7 @@ static unsigned look_up(struct pm_builder *builder, struct pm_expr *call)
     const char *name = call->text;
     if (pm_word_among(name, "min max MIN MAX")) {
         call->operation = tolower((unsigned char)name[1]) == 'i' ? PM_OP_MIN : PM_OP_MAX;
-        call->text = NULL;
+        call->text = nullptr;
         return 2;
     }
     call->type = name[0] == 'a' ? PM_INT : PM_LONG;

@@ -10,7 +10,7 @@ const struct pm_declaration *pm_declaration_storage(const struct pm_declaration 
             node = node->parts[node->kind == PM_SYNTAX_CAST || node->kind == PM_SYNTAX_SELECT];
         const struct pm_declaration *target =
             node && node->kind == PM_SYNTAX_NAME ? pm_scope_find(pointer->initial_scope, node->text)
-                                                 : NULL;
+                                                 : nullptr;
         if (!target)
             return pointer;
         pointer = target;
@@ -64,14 +64,14 @@ void pm_scope_note_changes(struct pm_builder *builder, struct pm_declaration *sc
         struct pm_declaration *changed =
             tokens.items[at].kind == PM_TOKEN_NAME && changes(tokens, at)
                 ? pm_scope_find(scope, tokens.items[at].text)
-                : NULL;
+                : nullptr;
         if (!changed || changed->macro_body)
             continue;
         if (pm_declaration_shape(changed).rank) {
             if (pm_tokens_have(tokens, at + 1, "=") && !(at && pm_tokens_have(tokens, at - 1, "*")))
                 redirect(builder, scope, changed, pm_tokens_slice(tokens, at + 2, tokens.count));
         } else if (!pm_words_say(changed->words, "const")) {
-            changed->initial = NULL;
+            changed->initial = nullptr;
             changed->is_changed = true;
         }
     }

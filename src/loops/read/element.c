@@ -2,7 +2,8 @@
  * offset that the next subscript adds to. */
 #include "loops/read/reader.h"
 
-/* Parts without indices, such as N / 2, become sizes of their own. NULL if that is not enough. */
+/* Parts without indices, such as N / 2, become sizes of their own. nullptr if that is not enough.
+ */
 static const struct pm_expr *make_affine(struct pm_reader *reader, const struct pm_expr *expr,
                                          struct pm_place where)
 {
@@ -11,11 +12,11 @@ static const struct pm_expr *make_affine(struct pm_reader *reader, const struct 
     if (!pm_expr_has_indices(expr))
         return pm_size_add(reader, (struct pm_symbol){ "", where, .definition = expr }, expr->type);
     if (expr->operation != PM_OP_ADD && expr->operation != PM_OP_MULTIPLY)
-        return NULL;
+        return nullptr;
     const struct pm_expr *left = make_affine(reader, expr->operands[0], where);
     const struct pm_expr *right = make_affine(reader, expr->operands[1], where);
-    expr = left && right ? pm_expr_apply(reader->builder, expr->operation, left, right) : NULL;
-    return expr && expr->operation == PM_OP_AFFINE ? expr : NULL;
+    expr = left && right ? pm_expr_apply(reader->builder, expr->operation, left, right) : nullptr;
+    return expr && expr->operation == PM_OP_AFFINE ? expr : nullptr;
 }
 
 static void add_subscript(struct pm_reader *reader, struct pm_expr *element,

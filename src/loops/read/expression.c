@@ -117,7 +117,7 @@ static const struct pm_expr *read_operation(struct pm_reader *reader, const stru
         pm_refuse(reader->builder, node->where, "'%s' is not supported inside an expression",
                   node->text);
     const struct pm_expr *left = pm_read_value(reader, node->parts[0]);
-    const struct pm_expr *right = node->parts[1] ? pm_read_value(reader, node->parts[1]) : NULL;
+    const struct pm_expr *right = node->parts[1] ? pm_read_value(reader, node->parts[1]) : nullptr;
     if (right && operation >= PM_OP_LESS && operation <= PM_OP_NOT_EQUAL) {
         const struct pm_expr *a = read_side(reader, node->parts[0], left);
         const struct pm_expr *b = read_side(reader, node->parts[1], right);

@@ -22,13 +22,14 @@ static void read_start(struct pm_reader *reader, const struct pm_syntax *node, s
         pm_refuse(reader->builder, node->where,
                   "a loop must start by setting its one index, as in for (i = 0; ...");
     const struct pm_syntax *name = set->parts[0];
-    const struct pm_declaration *outer = declares ? NULL : pm_scope_find(reader->scope, name->text);
+    const struct pm_declaration *outer =
+        declares ? nullptr : pm_scope_find(reader->scope, name->text);
     if (outer && outer->is_index)
         pm_refuse(reader->builder, name->where, "'%s' is the index of a loop around this one",
                   name->text);
-    const struct pm_syntax *words = declares ? start->parts[0] : NULL;
+    const struct pm_syntax *words = declares ? start->parts[0] : nullptr;
     struct pm_shape shape =
-        outer ? pm_declaration_shape(outer) : pm_shape_of(reader->scope, words, NULL);
+        outer ? pm_declaration_shape(outer) : pm_shape_of(reader->scope, words, nullptr);
     if (shape.rank || shape.type > PM_LONG)
         pm_refuse(reader->builder, name->where, "the index '%s' must be an integer", name->text);
     loop->index = name->text;
@@ -52,7 +53,7 @@ static void read_step(struct pm_reader *reader, const struct pm_syntax *node, st
                                            ? pm_read_static(reader, step->parts[1], "step")
                                            : pm_expr_integer(builder, 1);
         if (step->text[0] == '-')
-            change = pm_expr_apply(builder, PM_OP_NEGATE, change, NULL);
+            change = pm_expr_apply(builder, PM_OP_NEGATE, change, nullptr);
         if (step->text[0] == '=')
             change = pm_expr_apply(builder, PM_OP_SUBTRACT, change, pm_expr_index(builder, loop));
         loop->step_expr = change;
@@ -71,8 +72,8 @@ static void add_limit(struct pm_reader *reader, const struct pm_syntax *test, st
     const struct pm_expr *right = read_bound(reader, test->parts[1]);
     bool on_left = pm_expr_has_index(left, loop->id);
     const struct pm_expr *own = on_left ? left : right, *other = on_left ? right : left;
-    struct pm_substitution zero = { loop->id, pm_expr_integer(builder, 0), NULL };
-    struct pm_substitution one = { loop->id, pm_expr_integer(builder, 1), NULL };
+    struct pm_substitution zero = { loop->id, pm_expr_integer(builder, 0), nullptr };
+    struct pm_substitution one = { loop->id, pm_expr_integer(builder, 1), nullptr };
     const struct pm_expr *offset = pm_expr_substitute(builder, own, zero);
     int64_t factor = 0, step = 0;
     if (own->operation == PM_OP_AFFINE && !pm_expr_has_index(other, loop->id))
@@ -143,7 +144,7 @@ static void fold_continues(struct pm_builder *builder, struct pm_syntax *body)
                 pm_refuse(builder, node->where, "a loop may continue in at most %d places",
                           MOST_CONTINUES);
             node->parts[2] = pm_clone(builder, &rest, 1, sizeof rest);
-            node->next = NULL;
+            node->next = nullptr;
         }
         node = rest.parts[0];
     }

@@ -37,7 +37,7 @@ bool pm_macro_matters(struct pm_builder *builder, const struct pm_source *source
     if (macro.name[0] == '_' || strcmp(macro.name, "NDEBUG") == 0 ||
         matters_in(source->code, macro, builder->arena))
         return true;
-    struct pm_marker marker = { 0 };
+    struct pm_marker marker = {};
     for (const char *line = unexpanded.data; (line = strstr(line, "\n# 1 \"")); line++) {
         if (!pm_marker_read(line + 1, &marker) || marker.in_system ||
             strncmp(marker.file + marker.file_length, "\" 1", 3) != 0)

@@ -37,7 +37,7 @@ static struct pm_variable describe(struct pm_reader *reader, struct pm_declarati
         if (shape.extents[i])
             variable.declared[i] =
                 pm_read_size_in(reader, shape.extents[i], declaration->previous, "extent");
-    const struct pm_syntax *initial = declaration->in_nest ? NULL : declaration->initial;
+    const struct pm_syntax *initial = declaration->in_nest ? nullptr : declaration->initial;
     const struct pm_syntax *number =
         pm_syntax_is(initial, PM_SYNTAX_UNARY, "-") ? initial->parts[0] : initial;
     if (shape.rank)

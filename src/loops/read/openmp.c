@@ -57,7 +57,7 @@ static void check_private(struct pm_reader *reader, struct pm_tokens names, bool
 {
     for (size_t i = 0; i < names.count; i++) {
         const struct pm_declaration *found = pm_scope_find(reader->scope, names.items[i].text);
-        struct pm_shape shape = found ? pm_declaration_shape(found) : (struct pm_shape){ 0 };
+        struct pm_shape shape = found ? pm_declaration_shape(found) : (struct pm_shape){};
         if (found && (shape.extents[0] || (reduces && shape.rank)))
             pm_refuse(reader->builder, where,
                       "a copy of the array '%s' for each thread is not supported", found->name);
@@ -166,7 +166,7 @@ struct pm_item *pm_read_pragma(struct pm_reader *reader, const struct pm_syntax 
     if (marks_loop)
         attach(reader, directive, list);
     if (directive.parallel)
-        reader->region_condition = NULL;
+        reader->region_condition = nullptr;
     reader->region = outer;
     reader->is_shared = was_shared;
     return list;

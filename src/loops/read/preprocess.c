@@ -42,7 +42,7 @@ static bool is_plain_integer(struct pm_builder *builder, struct definition defin
     for (size_t i = 0; i < tokens.count; i++) {
         const char *text = tokens.items[i].text;
         bool hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
-        if (tokens.items[i].kind == PM_TOKEN_NUMBER ? strpbrk(text, hex ? ".pP" : ".eE") != NULL
+        if (tokens.items[i].kind == PM_TOKEN_NUMBER ? strpbrk(text, hex ? ".pP" : ".eE") != nullptr
                                                     : !pm_word_among(text, "( ) + - * / << >>"))
             return false;
     }
@@ -55,7 +55,7 @@ static const struct pm_macro *find_macro(struct pm_macros macros, struct definit
         if (strlen(macros.items[i].name) == (size_t)definition.name_length &&
             strncmp(macros.items[i].name, definition.name, (size_t)definition.name_length) == 0)
             return &macros.items[i];
-    return NULL;
+    return nullptr;
 }
 
 enum edit {
@@ -84,7 +84,8 @@ static struct pm_text edit_definitions(struct pm_builder *builder, struct pm_tex
                               definition.name, definition.body_length, definition.body);
                 continue;
             }
-            bool overridden = macro && (edit == KEEP_SIZES ? macro->is_size : macro->value != NULL);
+            bool overridden =
+                macro && (edit == KEEP_SIZES ? macro->is_size : macro->value != nullptr);
             overridden |= macro && edit == KEEP_SIZES && strncmp(marker.file, "<command", 8) != 0;
             if (whole && overridden) {
                 *to++ = '\n';
@@ -195,7 +196,7 @@ struct pm_preprocessed pm_preprocess(struct pm_builder *builder, const struct pm
                                      struct pm_macros macros)
 {
     static const char *const expand[] = {
-        "cpp", "-xc", "-w", "-fdirectives-only", "-fpreprocessed", "/dev/stdin", NULL
+        "cpp", "-xc", "-w", "-fdirectives-only", "-fpreprocessed", "/dev/stdin", nullptr
     };
     struct pm_place start = { source->path, source->code_line > 0 ? source->code_line : 1, 1 };
     struct pm_preprocessed result = {

@@ -5,7 +5,8 @@
 #include "syntax/token.h"
 #include "workload/kind.h"
 
-/* NAME, or NAME=VALUE, for the preprocessor. A size with a NULL value is only kept unexpanded. */
+/* NAME, or NAME=VALUE, for the preprocessor. A size with a nullptr value is only kept unexpanded.
+ */
 struct pm_macro {
     const char *name, *value;
     bool is_size;

@@ -42,7 +42,7 @@ static uint32_t note_reads(struct pm_nest *nest, const struct pm_expr *expr)
 static void note_uses(struct pm_nest *nest)
 {
     uint32_t symbols = 0;
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr)) {
         if (item->kind == PM_ITEM_LOOP)
             symbols |= multipliers(item->loop.first) | multipliers(item->loop.last);
         if (item->kind == PM_ITEM_GUARD)
@@ -62,7 +62,7 @@ static void note_uses(struct pm_nest *nest)
 /* Does the nest compute anything else from the scalar? */
 static bool feeds_others(const struct pm_nest *nest, unsigned scalar)
 {
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr))
         if (pm_expr_has_variable(item->condition, scalar) ||
             (item->kind == PM_ITEM_STATEMENT && item->statement.target->variable != scalar &&
              pm_expr_has_variable(item->statement.value, scalar)))
@@ -91,7 +91,7 @@ static void sort_variables(const struct pm_reader *reader)
     struct pm_builder *builder = reader->builder;
     struct pm_nest *nest = builder->nest;
     struct pm_variable *sorted = pm_new(builder, nest->variable_count, sizeof *sorted);
-    unsigned places[PM_MAX_VARIABLES] = { 0 };
+    unsigned places[PM_MAX_VARIABLES] = {};
     for (size_t i = 0; i < nest->variable_count; i++) {
         size_t own = reader->sources[i]->position;
         for (size_t j = 0; j < nest->variable_count; j++)
@@ -99,7 +99,7 @@ static void sort_variables(const struct pm_reader *reader)
         sorted[places[i]] = nest->variables[i];
     }
     nest->variables = sorted;
-    nest->body = pm_items_copy(builder, nest->body, NULL,
+    nest->body = pm_items_copy(builder, nest->body, nullptr,
                                (struct pm_substitution){ .variables = places }, true);
     pm_nest_link(builder);
 }
@@ -144,7 +144,7 @@ void pm_nest_read(struct pm_builder *builder, struct pm_tokens tokens, struct pm
         pm_refuse(builder, file, "the loops compute nothing");
     note_uses(nest);
     find_temporaries(&reader, pm_tokens_slice(tokens, region.end, region.function.end),
-                     name != NULL);
+                     name != nullptr);
     nest->is_function = nest->name == name;
     nest->parameters = pm_read_signature(&reader, tokens, region);
     sort_variables(&reader);

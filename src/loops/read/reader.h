@@ -25,7 +25,7 @@ struct pm_reader {
     const char *deciding; /* "subscript", "bound", ...: an integer of indices and sizes is due */
     unsigned statement_count, region_count, depth, size_depth;
     unsigned region;                        /* the `omp parallel` around, or 0 */
-    const struct pm_expr *region_condition; /* of its `if` clause, or NULL */
+    const struct pm_expr *region_condition; /* of its `if` clause, or nullptr */
     bool comparing; /* a side of a comparison, which does not wrap around, is being read */
     bool is_shared; /* inside a loop that threads share */
 };

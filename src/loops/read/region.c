@@ -17,7 +17,7 @@ static bool starts_statement(struct pm_tokens tokens, size_t at)
 
 size_t pm_chunk_end(struct pm_tokens tokens, size_t at, struct pm_function *function)
 {
-    *function = (struct pm_function){ 0 };
+    *function = (struct pm_function){};
     if (tokens.items[at].kind == PM_TOKEN_DIRECTIVE)
         return at + 1;
     bool statement = starts_statement(tokens, at);
@@ -150,7 +150,7 @@ struct pm_region pm_region_find(struct pm_builder *builder, struct pm_tokens tok
             offer(builder, tokens, &choice, (struct pm_region){ found.body, found.end, found });
         if (!function &&
             (starts_statement(tokens, at) || pm_syntax_pragma(&tokens.items[at], "scop"))) {
-            offer(builder, tokens, &choice, (struct pm_region){ at, tokens.count, { 0 } });
+            offer(builder, tokens, &choice, (struct pm_region){ at, tokens.count, {} });
             break;
         }
     }

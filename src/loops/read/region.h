@@ -5,7 +5,7 @@
 #include "loops/builder.h"
 #include "syntax/tree.h"
 
-/* Positions among the file's tokens. A name of NULL means that there is no function. */
+/* Positions among the file's tokens. A name of nullptr means that there is no function. */
 struct pm_function {
     const char *name;
     size_t parameters, body, end; /* its '(', its '{', and after its '}' */
@@ -20,7 +20,7 @@ struct pm_region {
 struct pm_declaration {
     const char *name;
     struct pm_place where;
-    const struct pm_syntax *words, *declarator; /* both NULL for a plain int */
+    const struct pm_syntax *words, *declarator; /* both nullptr for a plain int */
     const struct pm_syntax *initial;            /* or the argument, if the function has one call */
     const char *macro_body;                     /* of a size macro, in place of `initial` */
     struct pm_declaration *previous, *initial_scope;
@@ -39,7 +39,7 @@ struct pm_declaration {
 };
 
 /* The #pragma scop region; else the statements outside any function; else the body of the one
- * function that has loops. `function`, if not NULL, says in which to look. */
+ * function that has loops. `function`, if not nullptr, says in which to look. */
 struct pm_region pm_region_find(struct pm_builder *builder, struct pm_tokens tokens,
                                 const char *function, struct pm_place file);
 

@@ -35,7 +35,7 @@ struct pm_declaration *pm_scope_declare(struct pm_builder *builder, struct pm_de
     struct pm_declaration declaration = { .words = words,
                                           .declarator =
                                               initialised ? declarator->parts[0] : declarator,
-                                          .initial = initialised ? declarator->parts[1] : NULL };
+                                          .initial = initialised ? declarator->parts[1] : nullptr };
     while (declarator->kind != PM_SYNTAX_NAME)
         declarator = declarator->parts[0];
     declaration.name = declarator->text;
@@ -44,14 +44,14 @@ struct pm_declaration *pm_scope_declare(struct pm_builder *builder, struct pm_de
     return push(builder, scope, declaration);
 }
 
-/* NULL if the grammar does not cover it; that matters only if the nest uses the name. */
+/* nullptr if the grammar does not cover it; that matters only if the nest uses the name. */
 static struct pm_syntax *try_parse(struct pm_builder *builder, enum pm_goal goal,
                                    struct pm_tokens tokens, const struct pm_declaration *scope)
 {
     struct pm_syntax *tree;
     struct pm_error ignored;
     struct pm_parse parse = { goal, tokens, pm_scope_is_type, scope };
-    return pm_syntax_parse(parse, builder->arena, &tree, &ignored) ? tree : NULL;
+    return pm_syntax_parse(parse, builder->arena, &tree, &ignored) ? tree : nullptr;
 }
 
 /* `enum { N = 9 };` reads as `int N = 9;`. */
@@ -74,7 +74,7 @@ static struct pm_declaration *declare_chunk(struct pm_builder *builder,
 {
     const struct pm_syntax *block =
         try_parse(builder, PM_GOAL_STATEMENTS, rewrite_enum(builder, chunk), scope);
-    const struct pm_syntax *node = block ? block->parts[0] : NULL;
+    const struct pm_syntax *node = block ? block->parts[0] : nullptr;
     if (!node || node->kind != PM_SYNTAX_DECLARATION) {
         pm_scope_note_changes(builder, scope, chunk);
         return scope;
@@ -193,10 +193,10 @@ static size_t find_call(struct pm_tokens tokens, const char *name)
 struct pm_declaration *pm_region_scope(struct pm_builder *builder, struct pm_tokens tokens,
                                        struct pm_region region)
 {
-    struct pm_declaration *macros = NULL;
+    struct pm_declaration *macros = nullptr;
     for (size_t at = 0; at < tokens.count; at++)
         macros = declare_macro(builder, macros, &tokens.items[at], at < region.end);
-    struct call call = { { tokens.items, 0 }, NULL };
+    struct call call = { { tokens.items, 0 }, nullptr };
     size_t open = find_call(tokens, region.function.name);
     if (open)
         call = (struct call){ inside(tokens, open),

@@ -25,19 +25,19 @@ static const struct element *find_standard(const char *name)
     for (size_t i = 0; i < PM_COUNT(elements); i++)
         if (pm_word_among(name, elements[i].standard_names))
             return &elements[i];
-    return NULL;
+    return nullptr;
 }
 
 bool pm_shape_is_standard(const char *name)
 {
-    return find_standard(name) != NULL;
+    return find_standard(name) != nullptr;
 }
 
 bool pm_words_say(const struct pm_syntax *words, const char *word)
 {
     while (words && strcmp(words->text, word) != 0)
         words = words->next;
-    return words != NULL;
+    return words != nullptr;
 }
 
 static const struct element *element_of(const struct pm_syntax *words)
@@ -76,17 +76,17 @@ static const struct pm_declaration *find_typedef(struct pm_declaration *scope,
 {
     for (; words; words = words->next) {
         const struct pm_declaration *found =
-            pm_syntax_is_type_word(words->text) ? NULL : pm_scope_find(scope, words->text);
+            pm_syntax_is_type_word(words->text) ? nullptr : pm_scope_find(scope, words->text);
         if (found)
             return found;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct pm_shape pm_shape_of(struct pm_declaration *scope, const struct pm_syntax *words,
                             const struct pm_syntax *declarator)
 {
-    struct pm_shape shape = { 0 };
+    struct pm_shape shape = {};
     add_extents(&shape, declarator);
     for (const struct pm_declaration *type; (type = find_typedef(scope, words));) {
         add_extents(&shape, type->declarator);

@@ -7,11 +7,11 @@ struct pm_shape {
     enum pm_type type;
     const char *type_name;
     unsigned element_bytes, rank;
-    const struct pm_syntax *extents[PM_MAX_RANK]; /* NULL for a pointer, or for [] */
-    const char *flaw; /* why a nest cannot use it, to follow its name; or NULL */
+    const struct pm_syntax *extents[PM_MAX_RANK]; /* nullptr for a pointer, or for [] */
+    const char *flaw; /* why a nest cannot use it, to follow its name; or nullptr */
 };
 
-/* `words` of NULL is int. */
+/* `words` of nullptr is int. */
 struct pm_shape pm_shape_of(struct pm_declaration *scope, const struct pm_syntax *words,
                             const struct pm_syntax *declarator);
 

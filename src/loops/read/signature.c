@@ -6,7 +6,7 @@ static struct pm_symbol *find_symbol(struct pm_nest *nest, const char *name)
     for (size_t i = 0; i < nest->symbol_count; i++)
         if (strcmp(nest->symbols[i].name, name) == 0)
             return &nest->symbols[i];
-    return NULL;
+    return nullptr;
 }
 
 /* A new bound such as j - n + 2 would wrap around if a size were unsigned. */
@@ -62,16 +62,16 @@ const char *pm_read_signature(struct pm_reader *reader, struct pm_tokens tokens,
         region.end != function.end - 1 ||
         !pm_tokens_have(tokens, function.parameters - 2, "void") ||
         function.body - function.parameters > PM_MAX_NESTING)
-        return NULL;
+        return nullptr;
     const char *text = "", *before = "(";
     for (size_t at = function.parameters + 1; at + 1 < function.body; at++) {
         const struct pm_token *token = &tokens.items[at];
         if (token->kind > PM_TOKEN_MARK ||
             (token->kind == PM_TOKEN_NAME && !can_keep(reader, token->text)))
-            return NULL;
+            return nullptr;
         bool joined = pm_word_among(before, "( [ *") || pm_word_among(token->text, ", ) [ ]");
         text = pm_format(reader->builder, "%s%s%s", text, joined ? "" : " ", token->text);
         before = token->text;
     }
-    return *text && needs_only_parameters(reader) && !assigns_global(reader) ? text : NULL;
+    return *text && needs_only_parameters(reader) && !assigns_global(reader) ? text : nullptr;
 }

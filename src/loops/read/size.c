@@ -51,7 +51,7 @@ static bool is_arithmetic(const struct pm_reader *reader, const struct pm_syntax
     if (node->kind == PM_SYNTAX_NAME)
         return is_steady(reader, node->text, user, depth);
     if (node->kind == PM_SYNTAX_CAST
-            ? pm_shape_of(user->initial_scope, node->parts[0]->parts[0], NULL).type > PM_LONG
+            ? pm_shape_of(user->initial_scope, node->parts[0]->parts[0], nullptr).type > PM_LONG
             : !calls && node->kind != PM_SYNTAX_SELECT &&
                   !pm_syntax_is(node, PM_SYNTAX_UNARY, "-") &&
                   (node->kind != PM_SYNTAX_BINARY || node->text[0] == ','))
@@ -87,7 +87,7 @@ const struct pm_expr *pm_read_size_in(struct pm_reader *reader, const struct pm_
     return size;
 }
 
-/* NULL if the source gives none. */
+/* nullptr if the source gives none. */
 static const struct pm_expr *read_default(struct pm_reader *reader,
                                           struct pm_declaration *declaration)
 {
@@ -96,18 +96,18 @@ static const struct pm_expr *read_default(struct pm_reader *reader,
         return is_foldable(reader, declaration, 0)
                    ? pm_read_size_in(reader, declaration->initial, declaration->initial_scope,
                                      "size")
-                   : NULL;
+                   : nullptr;
     if (declaration->is_changed && !pm_macros_set_size(reader->macros, declaration->name))
         pm_refuse(builder, declaration->where,
                   "the size %s is defined again with another value; give each a name of its own",
                   declaration->name);
     struct pm_parse parse = { .goal = PM_GOAL_EXPRESSION };
     struct pm_text body = { declaration->macro_body, strlen(declaration->macro_body) };
-    struct pm_syntax *tree = NULL;
+    struct pm_syntax *tree = nullptr;
     pm_builder_require(builder, pm_tokens_scan(body, PM_DIALECT_C, declaration->where,
                                                builder->arena, &parse.tokens, builder->error) &&
                                     pm_syntax_parse(parse, builder->arena, &tree, builder->error));
-    return pm_read_size_in(reader, tree, NULL, "size");
+    return pm_read_size_in(reader, tree, nullptr, "size");
 }
 
 const struct pm_expr *pm_size_read(struct pm_reader *reader, const struct pm_syntax *name,
@@ -116,7 +116,7 @@ const struct pm_expr *pm_size_read(struct pm_reader *reader, const struct pm_syn
     struct pm_symbol symbol = { name->text, name->where, .known = false };
     bool overridden = pm_macros_set_size(reader->macros, name->text) && !declaration->macro_body &&
                       !declaration->in_caller;
-    const struct pm_expr *value = overridden ? NULL : read_default(reader, declaration);
+    const struct pm_expr *value = overridden ? nullptr : read_default(reader, declaration);
     symbol.known = value && pm_expr_is_constant(value, &symbol.value);
     if (value && (!symbol.known || declaration->in_caller))
         return pm_read_widen(reader, value, pm_declaration_shape(declaration).type);

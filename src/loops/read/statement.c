@@ -70,13 +70,13 @@ static void follow(struct pm_reader *reader, const struct pm_syntax *node,
 static struct pm_item *read_assignment(struct pm_reader *reader, const struct pm_syntax *node)
 {
     const struct pm_syntax *left = node->parts[0], *right = node->parts[1];
-    struct pm_item *before = NULL;
+    struct pm_item *before = nullptr;
     if (pm_syntax_is(right, PM_SYNTAX_ASSIGN, "=")) {
         before = read_assignment(reader, right);
         right = right->parts[0];
     }
     struct pm_declaration *declaration =
-        left->kind == PM_SYNTAX_NAME ? pm_scope_find(reader->scope, left->text) : NULL;
+        left->kind == PM_SYNTAX_NAME ? pm_scope_find(reader->scope, left->text) : nullptr;
     if (declaration && declaration->is_index)
         pm_refuse(reader->builder, left->where, "the index '%s' is changed inside its loop",
                   left->text);
@@ -118,7 +118,7 @@ static bool is_computed(const struct pm_reader *reader, const struct pm_syntax *
 
 static struct pm_item *read_declaration(struct pm_reader *reader, const struct pm_syntax *node)
 {
-    struct pm_item *list = NULL;
+    struct pm_item *list = nullptr;
     for (const struct pm_syntax *one = node->parts[1]; one; one = one->next) {
         struct pm_declaration *new =
             pm_scope_declare(reader->builder, reader->scope, node->parts[0], one);
@@ -128,13 +128,13 @@ static struct pm_item *read_declaration(struct pm_reader *reader, const struct p
                       "'%s' would be a new array for each thread or iteration, which is not "
                       "supported; declare it before the loops",
                       new->name);
-        bool is_size = reader->depth == 0 && new->initial &&pm_name_is_followed(reader, new) &&
+        bool is_size = reader->depth == 0 && new->initial && pm_name_is_followed(reader, new) &&
                        !pm_usage_of(reader, new->name).assigned &&
                        !is_computed(reader, new->initial);
         reader->scope = new;
         new->is_global = pm_words_say(new->words, "static");
         new->in_nest = !is_size && !new->is_global;
-        if (shape.rank && new->initial &&new->in_nest && reader->depth > 0)
+        if (shape.rank && new->initial && new->in_nest && reader->depth > 0)
             pm_read_row(reader, new);
         if (shape.rank || !new->initial || !new->in_nest)
             continue;
@@ -149,7 +149,7 @@ static struct pm_item *read_declaration(struct pm_reader *reader, const struct p
 static struct pm_item *read_block(struct pm_reader *reader, const struct pm_syntax *block)
 {
     struct pm_declaration *outer = reader->scope;
-    struct pm_item *list = NULL, *last = NULL;
+    struct pm_item *list = nullptr, *last = nullptr;
     for (const struct pm_syntax *node = block->parts[0]; node; node = node->next) {
         if (last && node->kind == PM_SYNTAX_PRAGMA && strstr(node->text, "barrier"))
             last->loop.openmp.nowait = false;
@@ -165,7 +165,7 @@ static struct pm_item *read_block(struct pm_reader *reader, const struct pm_synt
 static struct pm_item *read_branch(struct pm_reader *reader, const struct pm_syntax *node)
 {
     struct pm_declaration *outer = reader->scope;
-    struct pm_item *list = node ? pm_read_statement(reader, node) : NULL;
+    struct pm_item *list = node ? pm_read_statement(reader, node) : nullptr;
     reader->scope = outer;
     if (node)
         pm_values_forget(reader, node);
@@ -195,7 +195,7 @@ static struct pm_item *read_guard(struct pm_reader *reader, const struct pm_synt
 
 struct pm_item *pm_read_statement(struct pm_reader *reader, const struct pm_syntax *node)
 {
-    struct pm_item *item = node->kind == PM_SYNTAX_CALL ? pm_read_swap(reader, &node) : NULL;
+    struct pm_item *item = node->kind == PM_SYNTAX_CALL ? pm_read_swap(reader, &node) : nullptr;
     if (item)
         return item;
     switch (node->kind) {
@@ -220,7 +220,7 @@ struct pm_item *pm_read_statement(struct pm_reader *reader, const struct pm_synt
             return pm_items_join(item, pm_read_statement(reader, node->parts[1]));
         }
         if (node->kind == PM_SYNTAX_CAST && node->parts[1]->kind == PM_SYNTAX_NAME)
-            return NULL; /* (void)unused; */
+            return nullptr; /* (void)unused; */
         pm_read_value(reader, node);
         pm_refuse(reader->builder, node->where, "this statement assigns nothing");
     }

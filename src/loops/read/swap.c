@@ -7,12 +7,12 @@ static const struct pm_syntax *name_in(const struct pm_syntax *node)
         node = node->parts[1];
     if (pm_syntax_is(node, PM_SYNTAX_UNARY, "&"))
         node = node->parts[0];
-    return node && node->kind == PM_SYNTAX_NAME ? node : NULL;
+    return node && node->kind == PM_SYNTAX_NAME ? node : nullptr;
 }
 
 static bool is_array(struct pm_reader *reader, const struct pm_syntax *name)
 {
-    const struct pm_declaration *found = name ? pm_scope_find(reader->scope, name->text) : NULL;
+    const struct pm_declaration *found = name ? pm_scope_find(reader->scope, name->text) : nullptr;
     return found && pm_declaration_shape(found).rank > 0;
 }
 
@@ -32,7 +32,7 @@ static struct move move_in(const struct pm_syntax *node)
     }
     if (pm_syntax_is(node, PM_SYNTAX_ASSIGN, "="))
         return (struct move){ name_in(node->parts[0]), name_in(node->parts[1]) };
-    return (struct move){ 0 };
+    return (struct move){};
 }
 
 static bool same(const struct pm_syntax *a, const struct pm_syntax *b)
@@ -51,7 +51,7 @@ static void forget_rows(struct pm_reader *reader, const struct pm_item *swap)
                 reader->builder, swap->where,
                 "'%s' points into an array that changes places here; declare it inside this loop",
                 pointer->name);
-        pointer->row = NULL;
+        pointer->row = nullptr;
     }
 }
 
@@ -80,16 +80,16 @@ struct pm_item *pm_read_swap(struct pm_reader *reader, const struct pm_syntax **
 {
     const struct pm_syntax *first = *node;
     if (first->kind == PM_SYNTAX_CALL && pm_word_among(first->parts[0]->text, "swap SWAP")) {
-        const struct pm_syntax *a = first->parts[1], *b = a ? a->next : NULL;
+        const struct pm_syntax *a = first->parts[1], *b = a ? a->next : nullptr;
         bool swaps = b && !b->next && is_array(reader, name_in(a)) && is_array(reader, name_in(b));
-        return swaps ? make_swap(reader, name_in(a), name_in(b)) : NULL;
+        return swaps ? make_swap(reader, name_in(a), name_in(b)) : nullptr;
     }
-    const struct pm_syntax *third = first->next ? first->next->next : NULL;
+    const struct pm_syntax *third = first->next ? first->next->next : nullptr;
     struct move save = move_in(first), shift = move_in(first->next), restore = move_in(third);
     if (!same(save.from, shift.to) || !same(shift.from, restore.to) ||
         !same(restore.from, save.to) || !is_array(reader, save.from) ||
         !is_array(reader, shift.from))
-        return NULL;
+        return nullptr;
     *node = third;
     return make_swap(reader, save.from, shift.from);
 }

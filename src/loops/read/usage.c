@@ -8,7 +8,7 @@ static struct pm_usage *find(const struct pm_reader *reader, const char *name)
     for (size_t i = 0; i < reader->usage_count; i++)
         if (strcmp(reader->usages[i].name, name) == 0)
             return &reader->usages[i];
-    return NULL;
+    return nullptr;
 }
 
 struct pm_usage pm_usage_of(const struct pm_reader *reader, const char *name)
@@ -79,7 +79,7 @@ void pm_values_forget(struct pm_reader *reader, const struct pm_syntax *node)
     if (node->kind == PM_SYNTAX_ASSIGN && node->parts[0]->kind == PM_SYNTAX_NAME) {
         struct pm_declaration *assigned = pm_scope_find(reader->scope, node->parts[0]->text);
         if (assigned && !assigned->is_index)
-            assigned->value = NULL;
+            assigned->value = nullptr;
     }
     for (int i = 0; i < 4; i++)
         for (const struct pm_syntax *part = node->parts[i]; part; part = part->next)

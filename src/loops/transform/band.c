@@ -6,15 +6,15 @@
 struct pm_item *pm_loop_split(struct pm_builder *builder, struct pm_item *loop,
                               struct pm_item *child)
 {
-    struct pm_item **link = &loop->body, *last = NULL;
+    struct pm_item **link = &loop->body, *last = nullptr;
     for (; *link != child; link = &last->next)
         last = *link;
     struct pm_query query = pm_query_carried(loop);
-    query.from = (struct pm_span){ child, NULL };
+    query.from = (struct pm_span){ child, nullptr };
     query.to = (struct pm_span){ loop->body, last };
     query.private_depth++;
     pm_query_forbid(builder, &query, pm_format(builder, "distributing loop %s", loop->loop.label));
-    *link = NULL;
+    *link = nullptr;
     struct pm_item *rest = pm_item_around(builder, loop, child);
     rest->next = loop->next;
     loop->next = rest;
@@ -29,7 +29,7 @@ static struct pm_item *isolate(struct pm_builder *builder, struct pm_item *inner
         struct pm_item *before = loop;
         loop = pm_loop_split(builder, before, inner);
         loop->loop.label = before->loop.label;
-        before->loop.label = NULL;
+        before->loop.label = nullptr;
         pm_nest_link(builder);
     }
     if (inner->next) {
@@ -84,8 +84,8 @@ bool pm_band_decides(const struct pm_band *band, const struct pm_expr *expr)
 void pm_loop_substitute(struct pm_builder *builder, struct pm_item *loop,
                         const struct pm_expr *value)
 {
-    struct pm_substitution substitution = { loop->loop.id, value, NULL };
-    loop->body = pm_items_copy(builder, loop->body, NULL, substitution, true);
+    struct pm_substitution substitution = { loop->loop.id, value, nullptr };
+    loop->body = pm_items_copy(builder, loop->body, nullptr, substitution, true);
 }
 
 const struct pm_expr *pm_loop_steps(struct pm_builder *builder, const struct pm_loop *loop)

@@ -5,7 +5,7 @@
 
 enum { MOST_ROWS = 64, MOST_PARTS = 24 };
 
-static _Noreturn void refuse_intricate(struct pm_builder *builder)
+[[noreturn]] static void refuse_intricate(struct pm_builder *builder)
 {
     pm_refuse(builder, PM_NOWHERE, "the new bounds would be too intricate");
 }
@@ -146,7 +146,7 @@ struct pm_system pm_system_without(struct pm_builder *builder, const struct pm_s
 {
     struct pm_system result = *system;
     result.count = 0;
-    result.rows = NULL;
+    result.rows = nullptr;
     for (size_t i = 0; i < system->count; i++) {
         const struct pm_inequality *lower = &system->rows[i];
         if (!lower->factors[k])

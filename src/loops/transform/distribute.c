@@ -74,11 +74,11 @@ static void distribute(struct pm_builder *builder, struct pm_item *loop)
                   loop->loop.label);
     struct graph *graph = pm_new(builder, 1, sizeof *graph);
     build_graph(builder, loop, graph);
-    struct pm_item *last = NULL, *end = loop->next;
+    struct pm_item *last = nullptr, *end = loop->next;
     for (uint64_t done = 0, part; (part = next_part(graph, done)); done |= part) {
         if ((unsigned)__builtin_popcountll(part) == graph->count)
             pm_dependence_refuse(builder, &graph->backward, "it");
-        struct pm_item *body = NULL;
+        struct pm_item *body = nullptr;
         for (unsigned i = graph->count; i-- > 0;)
             if (part >> i & 1) {
                 graph->children[i]->next = body;

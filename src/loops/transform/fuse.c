@@ -5,7 +5,7 @@
 static struct pm_item *confine(struct pm_builder *builder, const struct pm_loop *fused,
                                const struct pm_loop *own, struct pm_item *body)
 {
-    const struct pm_expr *index = pm_expr_index(builder, fused), *condition = NULL;
+    const struct pm_expr *index = pm_expr_index(builder, fused), *condition = nullptr;
     for (int is_last = 0; is_last < 2; is_last++) {
         const struct pm_expr *bound = is_last ? own->last : own->first;
         if (pm_expr_equal(bound, is_last ? fused->last : fused->first))

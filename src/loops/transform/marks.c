@@ -32,7 +32,7 @@ void pm_edit_parallel(struct pm_builder *builder, const struct pm_transform *req
     unsigned region = 0;
     query.keeps = item;
     pm_query_forbid(builder, &query, "it");
-    for (struct pm_item *other = builder->nest->body; other; other = pm_item_walk(other, NULL)) {
+    for (struct pm_item *other = builder->nest->body; other; other = pm_item_walk(other, nullptr)) {
         region = other->loop.openmp.region > region ? other->loop.openmp.region : region;
         if (other != item && (pm_item_within(other, item) || pm_item_within(item, other)))
             other->loop.openmp =
@@ -83,7 +83,7 @@ void pm_marks_check_shared(struct pm_builder *builder, struct pm_item *item)
 
 void pm_marks_check(struct pm_builder *builder)
 {
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr)) {
         struct pm_loop *loop = &item->loop;
         if (item->kind != PM_ITEM_LOOP)
             continue;

@@ -56,7 +56,7 @@ static void reorder(struct pm_builder *builder, const struct pm_band *band, cons
         inverts |= starts_inside || looks_inward(band, order, p, loop->last);
     }
     const struct pm_expr *firsts[PM_MAX_DEPTH], *lasts[PM_MAX_DEPTH];
-    struct pm_system system = inverts ? pm_system_of(builder, band) : (struct pm_system){ 0 };
+    struct pm_system system = inverts ? pm_system_of(builder, band) : (struct pm_system){};
     for (unsigned p = band->count; inverts && p-- > 0;) {
         firsts[p] = pm_system_bound(builder, &system, order[p], false);
         lasts[p] = pm_system_bound(builder, &system, order[p], true);

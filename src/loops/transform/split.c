@@ -5,7 +5,7 @@
 
 static struct pm_item *copy_of(struct pm_builder *builder, const struct pm_item *item)
 {
-    return pm_items_copy(builder, item, item->next, (struct pm_substitution){ 0 }, false);
+    return pm_items_copy(builder, item, item->next, (struct pm_substitution){}, false);
 }
 
 /* The loop's body at `place`, if the loop runs at all. */
@@ -15,8 +15,8 @@ static struct pm_item *one_iteration(struct pm_builder *builder, const struct pm
     const struct pm_loop *loop = &item->loop;
     const struct pm_expr *low = loop->step > 0 ? loop->first : loop->last;
     const struct pm_expr *high = loop->step > 0 ? loop->last : loop->first;
-    struct pm_substitution substitution = { loop->id, place, NULL };
-    struct pm_item *body = pm_items_copy(builder, item->body, NULL, substitution, false);
+    struct pm_substitution substitution = { loop->id, place, nullptr };
+    struct pm_item *body = pm_items_copy(builder, item->body, nullptr, substitution, false);
     return pm_solver_proves(builder, item, low, high)
                ? body
                : pm_item_guard(builder, pm_expr_apply(builder, PM_OP_LESS_EQUAL, low, high), body);
@@ -67,9 +67,9 @@ static bool find_write(struct pm_builder *builder, const struct pm_item *loop,
                        const struct pm_item *guard, struct pm_dependence *found)
 {
     struct pm_item test = *guard; /* without what it holds */
-    test.body = test.otherwise = NULL;
+    test.body = test.otherwise = nullptr;
     struct pm_query query = pm_query_carried(loop);
-    query.to = (struct pm_span){ pm_clone(builder, &test, 1, sizeof test), NULL };
+    query.to = (struct pm_span){ pm_clone(builder, &test, 1, sizeof test), nullptr };
     query.to.last = query.to.first;
     query.direction.signs[loop->depth] = PM_NOT_EARLIER;
     query.private_depth = PM_MAX_DEPTH;
@@ -103,5 +103,5 @@ void pm_edit_unswitch(struct pm_builder *builder, const struct pm_transform *req
     *pm_item_link(builder->nest, item) = outer;
     outer->next = item->next;
     outer->where = guard->where;
-    item->next = NULL;
+    item->next = nullptr;
 }

@@ -59,15 +59,14 @@ void pm_edit_tile(struct pm_builder *builder, const struct pm_transform *request
             !pm_band_decides(&band, loop->first) && !pm_band_decides(&band, loop->last);
         check_tiled(builder, &band, positions[i]);
     }
-    struct pm_system system =
-        is_rectangular ? (struct pm_system){ 0 } : pm_system_of(builder, &band);
+    struct pm_system system = is_rectangular ? (struct pm_system){} : pm_system_of(builder, &band);
     for (size_t i = 0; i < request->loop_count; i++) {
         unsigned k = positions[i];
         int64_t size = pm_transform_number(builder, request, i, 1, MOST_SIZE, "the size");
         struct pm_item *tiles = make_tiles(builder, &band, &system, k, size);
         *pm_item_link(builder->nest, band.loops[0]) = tiles;
         tiles->next = band.loops[0]->next;
-        band.loops[0]->next = NULL;
+        band.loops[0]->next = nullptr;
         pm_nest_link(builder);
         tiles->loop.first = pm_bound_tidy(builder, tiles, tiles->loop.first);
         tiles->loop.last = pm_bound_tidy(builder, tiles, tiles->loop.last);

@@ -13,24 +13,24 @@ static const struct pm_transform_kind {
     size_t least_loops, most_loops, least_numbers, most_numbers;
     const char *example;
 } transformations[] = {
-    { "unswitch", NULL, pm_edit_unswitch, 1, 1, 0, 0, "(i)" },
-    { "interchange", NULL, pm_edit_interchange, 2, MANY, 0, 0, "(i,j)" },
+    { "unswitch", nullptr, pm_edit_unswitch, 1, 1, 0, 0, "(i)" },
+    { "interchange", nullptr, pm_edit_interchange, 2, MANY, 0, 0, "(i,j)" },
     { "permute", "order", pm_edit_permute, 2, MANY, 0, 0, "(k,i,j)" },
-    { "skew", NULL, pm_edit_skew, 2, 2, 0, 1, "(j,i,1)" },
-    { "shift", NULL, pm_edit_shift, 1, 1, 1, 1, "(i,1)" },
-    { "reverse", NULL, pm_edit_reverse, 1, 1, 0, 0, "(i)" },
+    { "skew", nullptr, pm_edit_skew, 2, 2, 0, 1, "(j,i,1)" },
+    { "shift", nullptr, pm_edit_shift, 1, 1, 1, 1, "(i,1)" },
+    { "reverse", nullptr, pm_edit_reverse, 1, 1, 0, 0, "(i)" },
     { "strip-mine", "stripmine", pm_edit_tile, 1, 1, 1, 1, "(i,64)" },
     { "cycle-shrink", "cycleshrink", pm_edit_cycle_shrink, 1, 1, 0, 1, "(i)" },
-    { "tile", NULL, pm_edit_tile, 1, MANY, 1, MANY, "(i=64,j=64)" },
+    { "tile", nullptr, pm_edit_tile, 1, MANY, 1, MANY, "(i=64,j=64)" },
     { "distribute", "fission", pm_edit_distribute, 1, 1, 0, 1, "(i)" },
-    { "fuse", NULL, pm_edit_fuse, 2, MANY, 0, 0, "(i,i.2)" },
-    { "unroll", NULL, pm_edit_unroll, 1, 1, 1, 1, "(i,4)" },
+    { "fuse", nullptr, pm_edit_fuse, 2, MANY, 0, 0, "(i,i.2)" },
+    { "unroll", nullptr, pm_edit_unroll, 1, 1, 1, 1, "(i,4)" },
     { "unroll-and-jam", "jam", pm_edit_unroll_and_jam, 1, 1, 1, 1, "(i,4)" },
-    { "peel", NULL, pm_edit_peel, 1, 1, 0, 1, "(i,1)" },
+    { "peel", nullptr, pm_edit_peel, 1, 1, 0, 1, "(i,1)" },
     { "coalesce", "collapse", pm_edit_coalesce, 2, MANY, 0, 0, "(i,j)" },
     { "normalize", "normalise", pm_edit_normalize, 1, 1, 0, 0, "(i)" },
-    { "parallel", NULL, pm_edit_parallel, 1, 1, 0, 0, "(i)" },
-    { "serial", NULL, pm_edit_serial, 1, 1, 0, 0, "(i)" },
+    { "parallel", nullptr, pm_edit_parallel, 1, 1, 0, 0, "(i)" },
+    { "serial", nullptr, pm_edit_serial, 1, 1, 0, 0, "(i)" },
 };
 
 static const struct pm_transform_kind *find_transformation(struct pm_builder *builder,
@@ -115,9 +115,9 @@ struct pm_transform pm_transform_parse(struct pm_builder *builder, const char *t
 /* By its label; or by its index, if only one loop has that. */
 static struct pm_item *find_loop(struct pm_builder *builder, const char *name)
 {
-    struct pm_item *by_index = NULL;
+    struct pm_item *by_index = nullptr;
     size_t count = 0;
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr)) {
         if (item->kind != PM_ITEM_LOOP)
             continue;
         size_t length = strlen(item->loop.label);
@@ -130,7 +130,7 @@ static struct pm_item *find_loop(struct pm_builder *builder, const char *name)
     if (count == 1)
         return by_index;
     const char *labels = "";
-    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, NULL))
+    for (struct pm_item *item = builder->nest->body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP && (!count || strcmp(item->loop.index, name) == 0))
             labels =
                 pm_format(builder, "%.500s%s%s", labels, *labels ? ", " : "", item->loop.label);

@@ -9,7 +9,8 @@ struct pm_transform {
     const char *labels[PM_MAX_DEPTH];
     struct pm_item *loops[PM_MAX_DEPTH]; /* found by pm_transform_apply */
     int64_t numbers[PM_MAX_DEPTH];
-    const char *symbols[PM_MAX_DEPTH]; /* where not NULL, the caller puts its value in `numbers` */
+    const char
+        *symbols[PM_MAX_DEPTH]; /* where not nullptr, the caller puts its value in `numbers` */
 };
 
 struct pm_transform pm_transform_parse(struct pm_builder *builder, const char *text);

@@ -12,7 +12,7 @@ struct copies {
     struct pm_substitution *substitutions;
 };
 
-/* The iterations after the last whole group; NULL if there are never any. */
+/* The iterations after the last whole group; nullptr if there are never any. */
 static struct pm_item *make_remainder(struct pm_builder *builder, const struct pm_item *item,
                                       int64_t factor)
 {
@@ -20,11 +20,11 @@ static struct pm_item *make_remainder(struct pm_builder *builder, const struct p
     const struct pm_expr *trips = pm_expr_with(builder, PM_OP_ADD, pm_loop_steps(builder, loop), 1);
     int64_t count;
     if (pm_expr_is_constant(trips, &count) && (count <= 0 || count % factor == 0))
-        return NULL;
+        return nullptr;
     /* C's division rounds towards 0, so an empty loop's remainder still starts beyond its end. */
     const struct pm_expr *groups = pm_expr_with(builder, PM_OP_DIVIDE, trips, factor);
     struct pm_item *rest =
-        pm_items_copy(builder, item, item->next, (struct pm_substitution){ 0 }, false);
+        pm_items_copy(builder, item, item->next, (struct pm_substitution){}, false);
     rest->loop.first = pm_expr_apply(builder, PM_OP_ADD, loop->first,
                                      pm_expr_with(builder, PM_OP_MULTIPLY, groups,
                                                   pm_exact_product(builder, factor, loop->step)));
@@ -67,7 +67,7 @@ static struct copies plan_copies(struct pm_builder *builder, const struct pm_ite
             loop->loop.id,
             pm_expr_with(builder, PM_OP_ADD, pm_expr_index(builder, &loop->loop),
                          pm_exact_product(builder, i, loop->loop.step)),
-            jams ? rename_scalars(builder, loop, variable_count, i) : NULL
+            jams ? rename_scalars(builder, loop, variable_count, i) : nullptr
         };
     return copies;
 }
@@ -75,7 +75,7 @@ static struct copies plan_copies(struct pm_builder *builder, const struct pm_ite
 static struct pm_item *repeat(struct pm_builder *builder, const struct pm_item *first,
                               const struct pm_item *end, struct copies copies)
 {
-    struct pm_item *list = NULL;
+    struct pm_item *list = nullptr;
     for (int64_t i = copies.count; i-- > 0;)
         list = pm_items_join(pm_items_copy(builder, first, end, copies.substitutions[i], i == 0),
                              list);
@@ -96,7 +96,7 @@ static void check_jam(struct pm_builder *builder, const struct pm_loop *outer,
 {
     for (const struct pm_item *item = list, *last; item; item = last->next) {
         last = group_last(item);
-        query.from = (struct pm_span){ last->next, NULL };
+        query.from = (struct pm_span){ last->next, nullptr };
         query.to = (struct pm_span){ item, last };
         pm_query_forbid(builder, &query, "it");
         if (item->kind != PM_ITEM_LOOP)
@@ -118,7 +118,7 @@ static void check_jam(struct pm_builder *builder, const struct pm_loop *outer,
 static struct pm_item *jam(struct pm_builder *builder, const struct pm_item *list,
                            struct copies copies)
 {
-    struct pm_item *jammed = NULL;
+    struct pm_item *jammed = nullptr;
     for (const struct pm_item *item = list, *last; item; item = last->next) {
         last = group_last(item);
         struct pm_item *group =
@@ -149,7 +149,7 @@ static void unroll(struct pm_builder *builder, const struct pm_transform *reques
     struct copies copies = plan_copies(builder, item, factor, jams);
     item->next = pm_items_join(make_remainder(builder, item, factor), item->next);
     item->body =
-        jams ? jam(builder, item->body, copies) : repeat(builder, item->body, NULL, copies);
+        jams ? jam(builder, item->body, copies) : repeat(builder, item->body, nullptr, copies);
     loop->last = pm_expr_with(builder, PM_OP_SUBTRACT, loop->last, step - loop->step);
     loop->step = step;
     loop->unroll *= (unsigned)factor;

@@ -2,13 +2,13 @@
 #include "loops/analysis/liveness.h"
 #include "loops/write/lines.h"
 
-/* The OpenMP loop of which `loop` is the last that is shared, or NULL. */
+/* The OpenMP loop of which `loop` is the last that is shared, or nullptr. */
 static const struct pm_item *shared_loop_of(const struct pm_item *loop)
 {
     for (const struct pm_item *item = loop; item; item = item->parent)
         if (item->kind == PM_ITEM_LOOP && item->loop.openmp.parallel)
-            return item->depth + item->loop.openmp.collapse == loop->depth + 1 ? item : NULL;
-    return NULL;
+            return item->depth + item->loop.openmp.collapse == loop->depth + 1 ? item : nullptr;
+    return nullptr;
 }
 
 static bool can_stand_apart(const struct pm_nest *nest, const struct pm_item *loop)

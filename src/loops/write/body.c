@@ -9,7 +9,7 @@ const char *pm_text_of_pointer(struct pm_builder *builder, const struct pm_varia
     const char *text =
         pm_format(builder, array->rank > 1 ? "%s (*%s)" : "%s *%s", array->type_name, name);
     for (unsigned i = 1; i < array->rank; i++)
-        text = pm_format(builder, "%s[%s]", text, pm_text_of(builder, NULL, array->declared[i]));
+        text = pm_format(builder, "%s[%s]", text, pm_text_of(builder, nullptr, array->declared[i]));
     return text;
 }
 
@@ -112,7 +112,7 @@ static void write_guard(struct pm_lines *lines, const struct pm_item *item, bool
 {
     struct pm_builder *builder = lines->builder;
     const struct pm_expr *condition =
-        item->body ? item->condition : pm_expr_apply(builder, PM_OP_NOT, item->condition, NULL);
+        item->body ? item->condition : pm_expr_apply(builder, PM_OP_NOT, item->condition, nullptr);
     pm_lines_add(lines, "if (%s) {", pm_text_of(builder, item, condition));
     write_inside(lines, item->body ? item->body : item->otherwise, in_region);
     if (item->body && item->otherwise) {

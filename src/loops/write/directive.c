@@ -58,15 +58,15 @@ void pm_directives_check(struct pm_builder *builder)
     struct pm_nest *nest = builder->nest, *sized = pm_clone(builder, nest, 1, sizeof *nest);
     sized->sizes_fixed = true;
     builder->nest = sized;
-    for (struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL)) {
-        builder->doing = NULL;
+    for (struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr)) {
+        builder->doing = nullptr;
         if (item->loop.openmp.parallel || item->loop.openmp.simd)
             check_scalars(builder, item);
         builder->doing = "omp for";
         if (item->loop.openmp.parallel && !nest->transform_count)
             pm_marks_check_shared(builder, item);
     }
-    builder->doing = NULL;
+    builder->doing = nullptr;
     builder->nest = nest;
 }
 
@@ -81,7 +81,7 @@ const char *pm_text_of_directive(struct pm_builder *builder, const struct pm_ite
 {
     const struct pm_sharing *openmp = &loop->loop.openmp;
     if (!openmp->parallel && !openmp->simd)
-        return NULL;
+        return nullptr;
     const char *text = pm_format(builder, "omp%s%s",
                                  !openmp->parallel ? ""
                                  : in_region       ? " for"

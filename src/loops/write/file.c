@@ -7,7 +7,7 @@
 
 struct writing {
     const char *name, *text;
-    const char *parameters; /* the user's own; or NULL */
+    const char *parameters; /* the user's own; or nullptr */
     bool for_user;
 };
 
@@ -49,7 +49,7 @@ const char *pm_text_of_parameter(struct pm_builder *builder, const struct pm_var
     const char *text = pm_format(builder, "%s %s", variable->type_name, variable->name);
     for (unsigned i = 0; i < variable->rank; i++)
         text = pm_format(builder, "%s[%s%s]", text, i ? "" : qualifier,
-                         pm_text_of(builder, NULL, variable->declared[i]));
+                         pm_text_of(builder, nullptr, variable->declared[i]));
     return text;
 }
 
@@ -79,12 +79,12 @@ static const char *function_of(struct pm_builder *builder, const struct writing 
     const struct pm_nest *nest = builder->nest;
     struct pm_lines apart = { .builder = builder };
     struct pm_lines lines = { .builder = builder,
-                              .apart = writing->for_user ? NULL : &apart,
+                              .apart = writing->for_user ? nullptr : &apart,
                               .apart_name = writing->name };
     for (size_t i = 0; i < nest->variable_count; i++)
         if (nest->variables[i].initial && !nest->variables[i].temporary && !writing->parameters)
             pm_lines_add(&lines, "/* In the source, %s starts as %s. */", nest->variables[i].name,
-                         pm_text_of(builder, NULL, nest->variables[i].initial));
+                         pm_text_of(builder, nullptr, nest->variables[i].initial));
     pm_lines_add(&lines, "void %s(%s)", writing->name,
                  writing->parameters ? writing->parameters : parameters_of(builder));
     pm_lines_add(&lines, "{");

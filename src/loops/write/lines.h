@@ -8,7 +8,7 @@ struct pm_lines {
     size_t count;
     const char **items;
     int indent;             /* in levels */
-    struct pm_lines *apart; /* takes the bodies of OpenMP loops as functions; or NULL */
+    struct pm_lines *apart; /* takes the bodies of OpenMP loops as functions; or nullptr */
     const char *apart_name; /* with which their names begin */
 };
 
@@ -20,7 +20,7 @@ const char *pm_lines_join(const struct pm_lines *lines);
 /* The nest's loops and statements. */
 void pm_lines_add_body(struct pm_lines *lines);
 
-/* The directive of a loop; NULL if it has none. `in_region`: an `omp parallel` is around it. */
+/* The directive of a loop; nullptr if it has none. `in_region`: an `omp parallel` is around it. */
 const char *pm_text_of_directive(struct pm_builder *builder, const struct pm_item *loop,
                                  bool in_region);
 

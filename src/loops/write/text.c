@@ -38,10 +38,11 @@ static const char *write_term(struct place place, const struct pm_term *term, en
 {
     struct pm_builder *builder = place.builder;
     const char *code = llabs(term->factor) == 1 && (term->index || term->degree)
-                           ? NULL
+                           ? nullptr
                            : pm_format(builder, "%lld", llabs(term->factor));
     for (int i = term->index ? -1 : 0; i < (int)term->degree; i++) {
-        const struct pm_symbol *symbol = i < 0 ? NULL : &builder->nest->symbols[term->symbols[i]];
+        const struct pm_symbol *symbol =
+            i < 0 ? nullptr : &builder->nest->symbols[term->symbols[i]];
         const char *name =
             !symbol
                 ? pm_item_loop_at(place.item, pm_index_depth(place.item, term->index))->loop.index
@@ -63,7 +64,7 @@ static size_t lead_of(const struct pm_polynomial *sum)
     return sum->constant > 0 ? sum->count : 0;
 }
 
-/* Continues the sum `code`, or starts one if that is NULL. */
+/* Continues the sum `code`, or starts one if that is nullptr. */
 static struct text write_sum(struct place place, const char *code, const struct pm_expr *expr)
 {
     const struct pm_polynomial *sum = expr->polynomial;
@@ -140,7 +141,7 @@ static struct text spell(struct place place, const struct pm_expr *expr)
     case PM_OP_NUMBER:
         return (struct text){ expr->text, ATOM };
     case PM_OP_AFFINE:
-        return write_sum(place, NULL, expr);
+        return write_sum(place, nullptr, expr);
     case PM_OP_SCALAR:
     case PM_OP_ELEMENT:
         return write_reference(place, expr);
@@ -232,7 +233,7 @@ const char *pm_expr_text(const struct pm_nest *nest, const struct pm_item *item,
 {
     struct pm_error ignored;
     struct pm_builder builder = { arena, &ignored, .nest = (struct pm_nest *)nest };
-    struct request request = { item, expr, NULL };
+    struct request request = { item, expr, nullptr };
     pm_builder_run(&builder, answer, &request);
     return request.code;
 }

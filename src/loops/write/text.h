@@ -3,7 +3,7 @@
 
 #include "loops/item.h"
 
-/* `item` is where the expression stands; it may be NULL if there are no indices. */
+/* `item` is where the expression stands; it may be nullptr if there are no indices. */
 const char *pm_text_of(struct pm_builder *builder, const struct pm_item *item,
                        const struct pm_expr *expr);
 

@@ -54,7 +54,7 @@ struct pm_pack_job {
 
 struct pm_gemm_kernels {
     size_t element_bytes, lanes;
-    /* By vectors - 1 and columns - 1; NULL where the registers are too few. */
+    /* By vectors - 1 and columns - 1; nullptr where the registers are too few. */
     pm_tile_kernel *tiles[PM_TILE_MOST_VECTORS][PM_TILE_MOST_COLUMNS];
     void (*pack)(const struct pm_pack_job *packing);
 };

@@ -5,7 +5,7 @@
 PM_ISA_TABLE(struct pm_gemm_kernels, pm_gemm_double);
 PM_ISA_TABLE(struct pm_gemm_kernels, pm_gemm_single);
 
-_Static_assert((int)PM_TILE_STEPS_AHEAD == (int)PM_GEMM_STEPS_AHEAD, "the model prices this");
+static_assert((int)PM_TILE_STEPS_AHEAD == (int)PM_GEMM_STEPS_AHEAD, "the model prices this");
 
 /* Buffers are whole pages, so that no prefetcher reaches into another thread's. */
 enum { BUFFER_UNIT_BYTES = 4096 };
@@ -93,8 +93,8 @@ size_t pm_multiply_lay_out(struct pm_multiply *call)
     size_t rows = smaller((size_t)plan->mc, call->m);
     size_t columns = smaller((size_t)plan->nc, share(call->n, nr, plan->jc_threads, 0).count);
     size_t block = (plan->pack_a ? pieces(rows, mr) : 0) *
-                   by_steps(NULL, call->kernels->element_bytes, mr, depth).step;
-    size_t panel = plan->pack_b ? pieces(columns, nr) * panel_layout(call, NULL, depth).step : 0;
+                   by_steps(nullptr, call->kernels->element_bytes, mr, depth).step;
+    size_t panel = plan->pack_b ? pieces(columns, nr) * panel_layout(call, nullptr, depth).step : 0;
     call->block_bytes = pieces(block, BUFFER_UNIT_BYTES) * BUFFER_UNIT_BYTES;
     call->panel_bytes = pieces(panel, BUFFER_UNIT_BYTES) * BUFFER_UNIT_BYTES;
     return plan->jc_threads * (call->panel_bytes + plan->ic_threads * call->block_bytes);
@@ -247,7 +247,7 @@ static void work(const struct pm_multiply *call, unsigned thread)
         .member = thread % plan->jr_threads,
         .block = call->workspace + plan->jc_threads * call->panel_bytes + crew * call->block_bytes,
         .panel = call->workspace + group * call->panel_bytes,
-        .times = call->times ? &call->times[thread] : NULL,
+        .times = call->times ? &call->times[thread] : nullptr,
         .first_block = true,
     };
     if (worker.times)

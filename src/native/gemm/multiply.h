@@ -10,7 +10,7 @@ enum pm_gemm_timer { PM_TIMER_PACK_A, PM_TIMER_PACK_B, PM_TIMER_KERNEL, PM_TIMER
 
 /* One thread's time in each phase, on a cache line of its own. */
 struct pm_gemm_times {
-    _Alignas(PM_GEMM_LINE_BYTES) double (*now_s)(void);
+    alignas(PM_GEMM_LINE_BYTES) double (*now_s)(void);
     double reading_s; /* what a reading of the clock costs, which is left out */
     double last_s, seconds[PM_TIMERS];
 };
@@ -24,7 +24,7 @@ struct pm_multiply {
     struct pm_gemm_plan plan;        /* with a tile that `kernels` has */
     size_t block_bytes, panel_bytes; /* set by pm_multiply_lay_out */
     char *workspace;                 /* aligned to a cache line */
-    struct pm_gemm_times *times;     /* one for each thread, to add to; or NULL */
+    struct pm_gemm_times *times;     /* one for each thread, to add to; or nullptr */
 };
 
 const struct pm_gemm_kernels *pm_gemm_kernels_of(const struct pm_isa *isa, size_t element_bytes);

@@ -112,7 +112,7 @@ INLINE void transpose_square(char *to, size_t to_step, const char *from, size_t 
     foreach (i, LANES) {
         const char *row = from + i * from_step;
         __builtin_prefetch(row + ahead_bytes);
-        square[i] = (vector){ 0 };
+        square[i] = (vector){};
         if (i < rows)
             square[i] = columns == LANES ? load(row) : load_part(row, columns);
     }

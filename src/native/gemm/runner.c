@@ -32,7 +32,7 @@ static bool check(void *state, struct pm_error *error)
 {
     struct gemm_job *job = state;
     loop(job, 1);
-    return pm_blas_check(&job->data, (struct pm_element){ 0 }, "the native GEMM", error);
+    return pm_blas_check(&job->data, (struct pm_element){}, "the native GEMM", error);
 }
 
 static double reading_seconds(void)
@@ -58,7 +58,7 @@ static bool profile(void *state, struct pm_profile *result, struct pm_error *err
         job->times[thread] = (struct pm_gemm_times){ pm_now_s, .reading_s = job->reading_s };
     job->call.times = job->times;
     loop(job, 1);
-    job->call.times = NULL;
+    job->call.times = nullptr;
     unsigned busiest = 0;
     for (unsigned thread = 0; thread < job->threads; thread++) {
         result->thread_seconds[thread] = 0;

@@ -4,8 +4,6 @@
 #include "native/gemm/kernels.h"
 #include "native/isa/vector.h"
 
-#include <stdbool.h>
-
 typedef vector tile_sums[PM_TILE_MOST_COLUMNS][PM_TILE_MOST_VECTORS];
 
 UNCHECKED INLINE void prefetch_vectors(const char *first, size_t vectors)
@@ -22,7 +20,7 @@ UNCHECKED INLINE void start_tile(tile_sums sums, const char *c, size_t c_step, s
         __builtin_prefetch(c + vectors * VECTOR_BYTES - 1); /* C need not be aligned */
         c += c_step;
         foreach (i, vectors)
-            sums[j][i] = (vector){ 0 };
+            sums[j][i] = (vector){};
     }
 }
 
@@ -106,7 +104,7 @@ UNCHECKED INLINE void multiply_tiles(const struct pm_tile_column *tiles, size_t 
 // clang-format off
 #define EACH_WIDTH(ROW, v) ROW(v, 1) ROW(v, 2) ROW(v, 3) ROW(v, 4) ROW(v, 5) ROW(v, 6) ROW(v, 7) ROW(v, 8)
 #define EACH_TILE(ROW) EACH_WIDTH(ROW, 1) EACH_WIDTH(ROW, 2) EACH_WIDTH(ROW, 3) EACH_WIDTH(ROW, 4)
-#define LIST_TILE(v, n) [(v) - 1][(n) - 1] = (v) * (n) + (v) < REGISTERS ? tiles_##v##_by_##n : NULL,
+#define LIST_TILE(v, n) [(v) - 1][(n) - 1] = (v) * (n) + (v) < REGISTERS ? tiles_##v##_by_##n : nullptr,
 // clang-format on
 #define DEFINE_TILE(v, n)                                                                          \
     UNCHECKED static inline void tiles_##v##_by_##n(const struct pm_tile_column *tiles)            \

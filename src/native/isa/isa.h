@@ -21,7 +21,7 @@ struct pm_isa {
 extern const struct pm_isa pm_isas[];
 extern const size_t pm_isa_count;
 
-/* The row called `name`, if this CPU can run it. NULL picks the one that $PERFMODEL_ISA names,
+/* The row called `name`, if this CPU can run it. nullptr picks the one that $PERFMODEL_ISA names,
  * or else the best. */
 bool pm_isa_choose(const char *name, const struct pm_isa **isa, struct pm_error *error);
 

@@ -34,7 +34,7 @@ typedef float real;
 #define LANES (VECTOR_BYTES / REAL_BYTES)
 
 /* Arrays of vectors stay in registers only if every index is a constant, so `foreach` unrolls. */
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed" /* a loop that ends early may stay a loop */
 #define UNROLL _Pragma("clang loop unroll(full)")
@@ -47,7 +47,7 @@ typedef real vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef vector unaligned_vector __attribute__((aligned(REAL_BYTES), may_alias));
 
 /* The sanitizers would take minutes over the unrolled tiles, whose tests use guard pages. */
-#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+#define UNCHECKED [[gnu::no_sanitize("address", "undefined")]]
 
 UNCHECKED INLINE vector load(const void *from)
 {
@@ -69,7 +69,7 @@ UNCHECKED INLINE vector load_part(const void *from, size_t lanes)
     const void *mask = window + 8 - lanes * (REAL_BYTES / 4);
     return INTRINSIC(_mm256_maskload)(from, _mm256_loadu_si256(mask));
 #else
-    vector value = { 0 };
+    vector value = {};
     foreach (lane, LANES)
         if (lane < lanes)
             value[lane] = ((const real *)from)[lane];

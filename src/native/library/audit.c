@@ -91,7 +91,7 @@ static bool add_routine(struct survey *survey, const struct pm_scenario *scenari
     struct pm_call call;
     for (unsigned parameter = PM_BLAS_M; parameter <= PM_BLAS_K; parameter++)
         small.workload.values[parameter].number = 1;
-    if (!pm_scenario_predict(&small, NULL, &prediction, error))
+    if (!pm_scenario_predict(&small, nullptr, &prediction, error))
         return false;
     if (pm_call_find(&call, &survey->library, &prediction.workload, error))
         return add_sizes(survey, scenario, pm_choice(&prediction.workload, PM_THREADS), error);

@@ -65,7 +65,7 @@ void pm_audit_print(FILE *stream, const json_t *document)
                           "The median of %zu cases reaches %.0f%% of its ceiling. `model` is the "
                           "share that the model expects of good code.",
                           json_array_size(cases), 100 * median);
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "routine\tsize\tn\tthreads\tmeasured\tceiling\tGFLOP/s\tshare\tmodel\t");
     for (size_t i = 0; i < json_array_size(cases); i++)
         add_case(&table, json_array_get(cases, i));

@@ -6,7 +6,7 @@
 typedef intptr_t word;
 #define SIX word, word, word, word, word, word
 #define SHORT_CALL(type, call, turn)                                                               \
-    ((type(*)(SIX, double))(call)->function)(SIX_OF((turn)->words), (turn)->scalars[0].doubles[0])
+    ((type (*)(SIX, double))(call)->function)(SIX_OF((turn)->words), (turn)->scalars[0].doubles[0])
 #define SIX_OF(words) (words)[0], (words)[1], (words)[2], (words)[3], (words)[4], (words)[5]
 
 static bool is_complex_dot(const struct pm_workload *workload)
@@ -28,8 +28,8 @@ static bool find_form(struct pm_call *call, const struct pm_library *library,
     call->cblas = cblas;
     call->function = cblas || pm_signature_has_fortran(workload)
                          ? pm_library_find(library, &call->symbol)
-                         : NULL;
-    return call->function != NULL;
+                         : nullptr;
+    return call->function != nullptr;
 }
 
 bool pm_call_find(struct pm_call *call, const struct pm_library *library,
@@ -52,7 +52,7 @@ bool pm_call_find(struct pm_call *call, const struct pm_library *library,
 
 static union pm_scalar scalar_of(double number, enum pm_precision precision)
 {
-    union pm_scalar scalar = { .doubles = { 0 } };
+    union pm_scalar scalar = { .doubles = {} };
     if (pm_precision_real_bytes(precision) == sizeof(float))
         scalar.floats[0] = (float)number; /* where a register holds a float */
     else

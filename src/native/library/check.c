@@ -43,7 +43,7 @@ static bool check_result(const struct pm_blas_data *data, unsigned operand, cons
                          struct pm_error *error)
 {
     struct pm_equation equation = pm_equation_of(data, operand);
-    struct pm_miss miss = { 0 };
+    struct pm_miss miss = {};
     if (!pm_equation_test(&equation, &miss, error))
         return false;
     const struct pm_operand *result = &data->arrays[operand].operand;
@@ -69,7 +69,7 @@ static bool check_sum(const struct pm_blas_data *data, struct pm_element returne
     bool norm = data->count == 1;
     struct pm_matrix x = pm_matrix_of(data, 0), y = pm_matrix_of(data, data->count - 1);
     x.conjugate = norm || pm_blas_conjugates(data->workload);
-    struct pm_element sum = { 0 };
+    struct pm_element sum = {};
     for (int64_t i = 0; i < x.columns; i++) {
         struct pm_element a = pm_matrix_at(&x, 0, i), b = pm_matrix_at(&y, 0, i);
         sum.re += a.re * b.re - a.im * b.im;

@@ -9,9 +9,10 @@
 #include <inttypes.h>
 #include <limits.h>
 
-static const char *const template_lines[] = {
-#include "native/library/driver.inc"
+static const char template[] = {
+#embed "driver.c.in" suffix(, '\0')
 };
+static const char marker[] = "@TESTS@\n";
 
 struct emitter {
     const struct pm_scenario *scenario;
@@ -109,11 +110,11 @@ static bool write_tests(const struct emitter *emitter, struct pm_error *error)
     bool written = true;
     fputs("static const struct test tests[] = {\n", emitter->stream);
     for (uint64_t point = 0; written && point < emitter->grid->count; point++) {
-        struct pm_arena arena = { 0 };
+        struct pm_arena arena = {};
         struct pm_scenario scenario = *emitter->scenario;
         struct pm_prediction prediction;
         written = pm_grid_apply(emitter->grid, point, &scenario, &arena, error) &&
-                  pm_scenario_predict(&scenario, NULL, &prediction, error) &&
+                  pm_scenario_predict(&scenario, nullptr, &prediction, error) &&
                   write_test(emitter, &prediction.workload, error);
         pm_arena_free(&arena);
     }
@@ -168,14 +169,11 @@ bool pm_emit_driver(const struct pm_scenario *scenario, const struct pm_grid *gr
     struct emitter emitter = { scenario, grid, stream, 0 };
     if (!choose_columns(&emitter, error))
         return false;
-    for (size_t i = 0; i < PM_COUNT(template_lines); i++) {
-        if (strcmp(template_lines[i], "@TESTS@") != 0) {
-            fprintf(stream, "%s\n", template_lines[i]);
-            continue;
-        }
-        write_constants(&emitter, library ? library : PM_SYSTEM_BLAS);
-        if (!write_tests(&emitter, error))
-            return false;
-    }
+    const char *tests = strstr(template, marker);
+    fwrite(template, 1, (size_t)(tests - template), stream);
+    write_constants(&emitter, library ? library : PM_SYSTEM_BLAS);
+    if (!write_tests(&emitter, error))
+        return false;
+    fputs(tests + strlen(marker), stream);
     return true;
 }

@@ -6,6 +6,6 @@
 #include <stdio.h>
 
 /* Writes a C program that times each point of `grid` and prints the CSV that `--measured` reads.
- * `library` is the BLAS that it loads unless told another; NULL means the system's. */
+ * `library` is the BLAS that it loads unless told another; nullptr means the system's. */
 bool pm_emit_driver(const struct pm_scenario *scenario, const struct pm_grid *grid,
                     const char *library, FILE *stream, struct pm_error *error);

@@ -69,7 +69,7 @@ static struct pm_miss worst_column(const struct pm_equation *equation,
 {
     const struct pm_matrix *result = &equation->result;
     bool backwards = result->mirrored && result->above == 0;
-    struct pm_miss miss = { 0 };
+    struct pm_miss miss = {};
     int64_t rows_in = 0;
     for (int64_t step = 0; step < result->columns && !isnan(miss.size); step++) {
         int64_t column = backwards ? result->columns - 1 - step : step;
@@ -78,7 +78,7 @@ static struct pm_miss worst_column(const struct pm_equation *equation,
             for (unsigned t = 0; t < equation->count; t++)
                 add_row(&equation->terms[t], backwards ? result->rows - 1 - rows_in : rows_in,
                         sums[t]);
-        struct pm_element total = { 0 };
+        struct pm_element total = {};
         for (unsigned t = 0; t < equation->count; t++)
             add_column(&equation->terms[t].right, column, sums[t], &total);
         double size = fabs(total.re) + fabs(total.im);
@@ -92,7 +92,7 @@ static struct pm_miss worst_column(const struct pm_equation *equation,
 bool pm_equation_test(const struct pm_equation *equation, struct pm_miss *miss,
                       struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_element *sums[PM_MAX_TERMS];
     bool allocated = true;
     for (unsigned t = 0; t < equation->count; t++) {

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 static const int faults[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE };
-static _Thread_local sigjmp_buf *landing;
+static thread_local sigjmp_buf *landing;
 static volatile sig_atomic_t caught;
 
 /* On another thread the fault is left to happen again, and ends the process. */
@@ -29,8 +29,8 @@ int pm_guard_call(void (*work)(void *state), void *state)
     landing = &here;
     if (sigsetjmp(here, true) == 0)
         work(state);
-    landing = NULL;
+    landing = nullptr;
     for (size_t i = 0; i < PM_COUNT(faults); i++)
-        sigaction(faults[i], &earlier[i], NULL);
+        sigaction(faults[i], &earlier[i], nullptr);
     return caught;
 }

@@ -40,7 +40,7 @@ static bool check(void *state, struct pm_error *error)
     if (fault)
         return pm_fail_as(error, PM_CHECK_FAILED, PM_NOWHERE, "%s crashed: %s", job->name,
                           strsignal(fault));
-    return pm_blas_check(&job->data, (struct pm_element){ 0 }, job->name, error);
+    return pm_blas_check(&job->data, (struct pm_element){}, job->name, error);
 }
 
 static struct pm_workload tile_of(const struct pm_workload *gemm)
@@ -79,7 +79,7 @@ static bool predict(const struct pm_node *node, const struct pm_workload *tile, 
 {
     struct pm_scenario scenario = { *node, *tile };
     struct pm_prediction prediction;
-    if (!pm_scenario_predict(&scenario, NULL, &prediction, error))
+    if (!pm_scenario_predict(&scenario, nullptr, &prediction, error))
         return false;
     job->flops = prediction.flops;
     job->ceiling_seconds = prediction.flops / prediction.peak_flops_per_s;
@@ -111,8 +111,8 @@ static bool find_kernel(const char *place, struct pm_arena *arena, struct kernel
         pm_arena_format(arena, "%s, as a %" PRId64 " x %" PRId64 " kernel,", colon + 1,
                         pm_integer(&own->tile, PM_BLAS_MR), pm_integer(&own->tile, PM_BLAS_NR));
     const char *where = pm_library_describe(&library, function, arena);
-    job->ran =
-        where ? pm_arena_format(arena, "%s in %s, one tile on one core", colon + 1, where) : NULL;
+    job->ran = where ? pm_arena_format(arena, "%s in %s, one tile on one core", colon + 1, where)
+                     : nullptr;
     return (own->name && job->ran) || pm_fail_memory(error);
 }
 

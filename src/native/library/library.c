@@ -32,7 +32,7 @@ static struct instance {
     struct instance *next;
     void *original, *handle;
     unsigned threads;
-} * instances;
+} *instances;
 
 pm_function *pm_library_symbol(const struct pm_library *library, const char *name)
 {
@@ -54,7 +54,7 @@ pm_function *pm_library_find(const struct pm_library *library, struct pm_label *
             return function;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static pm_function *find(const struct pm_library *library, struct pm_label name)
@@ -89,7 +89,7 @@ const char *pm_library_locate(const char *name, char *room)
 static void *load_copy(const char *path)
 {
     int original = open(path, O_RDONLY | O_CLOEXEC), copy = memfd_create("library", MFD_CLOEXEC);
-    while (sendfile(copy, original, NULL, INT_MAX) > 0)
+    while (sendfile(copy, original, nullptr, INT_MAX) > 0)
         continue;
     close(original);
     struct pm_label name;
@@ -137,7 +137,7 @@ bool pm_library_open(const char *name, unsigned threads, struct pm_library *libr
     set_environment(threads);
     *library = (struct pm_library){ .handle = dlopen(pm_library_locate(name, room), LOAD_FLAGS),
                                     .threads = threads };
-    struct link_map *map = NULL;
+    struct link_map *map = nullptr;
     if (!library->handle || dlinfo(library->handle, RTLD_DI_LINKMAP, &map) != 0)
         return pm_fail(error, PM_NOWHERE,
                        "cannot load the library: %s; give the path of a shared object", dlerror());
@@ -154,7 +154,7 @@ bool pm_library_open(const char *name, unsigned threads, struct pm_library *libr
 static const char *ask(const struct pm_library *library, struct pm_label name)
 {
     const char *(*function)(void) = (const char *(*)(void))find(library, name);
-    return function ? function() : NULL;
+    return function ? function() : nullptr;
 }
 
 const char *pm_library_describe(const struct pm_library *library, pm_function *function,

@@ -26,7 +26,7 @@ bool pm_library_open(const char *name, unsigned threads, struct pm_library *libr
 /* What to give dlopen for such a name. `room` has PATH_MAX bytes. */
 const char *pm_library_locate(const char *name, char *room);
 
-/* NULL if it is missing. */
+/* nullptr if it is missing. */
 pm_function *pm_library_symbol(const struct pm_library *library, const char *name);
 
 /* Tries the spellings of 32-bit and 64-bit builds of a name such as "dgemm_" or "cblas_dgemm",
@@ -34,7 +34,7 @@ pm_function *pm_library_symbol(const struct pm_library *library, const char *nam
 pm_function *pm_library_find(const struct pm_library *library, struct pm_label *name);
 
 /* The file that really holds `function`, with the library's version and kernels if it tells them.
- * NULL when memory runs out. */
+ * nullptr when memory runs out. */
 const char *pm_library_describe(const struct pm_library *library, pm_function *function,
                                 struct pm_arena *arena);
 

@@ -16,14 +16,7 @@ libtools_a_SOURCES += \
 	src/native/library/threads.c
 perfmodel_SOURCES += src/cli/audit.c
 
-# The lines of the emitted benchmark, as C strings.
 EXTRA_DIST += src/native/library/driver.c.in
-BUILT_SOURCES += src/native/library/driver.inc
-CLEANFILES += src/native/library/driver.inc
-src/native/library/driver.inc: src/native/library/driver.c.in
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	sed 's/[\\"]/\\&/g; s/.*/"&",/' $(srcdir)/src/native/library/driver.c.in >$@
-src/native/library/emit.$(OBJEXT): src/native/library/driver.inc
 
 check_PROGRAMS += tests/native/library/test
 tests_native_library_test_SOURCES = tests/native/library/routines.c

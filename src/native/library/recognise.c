@@ -30,7 +30,7 @@ void pm_library_recognise(const char *library, struct pm_scenario *scenario)
         struct pm_prediction prediction;
         struct pm_error unused;
         changed.workload.values[PM_BLAS_CODE].number = code;
-        if (pm_scenario_predict(&changed, NULL, &prediction, &unused) &&
+        if (pm_scenario_predict(&changed, nullptr, &prediction, &unused) &&
             runs(library, pm_choice(&prediction.workload, PM_THREADS),
                  pm_openblas_for(&changed.node.host, &changed.workload))) {
             *scenario = changed;

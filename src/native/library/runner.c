@@ -99,7 +99,7 @@ static bool open_job(const struct pm_node *node, const struct pm_prediction *pre
     const char *where = pm_library_describe(&own->library, own->call.function, arena);
     job->ran = where ? pm_arena_format(arena, "%s in %s%s", own->call.symbol.text,
                                        options->library ? "" : "the system's BLAS, ", where)
-                     : NULL;
+                     : nullptr;
     return job->ran || pm_fail_memory(error);
 }
 

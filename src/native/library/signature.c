@@ -53,9 +53,12 @@ static const struct option {
     const char *letters;
     unsigned char constants[3];
 } options[PM_BLAS_PARAMETER_COUNT] = {
-    [PM_BLAS_LAYOUT] = { NULL, { 102, 101 } }, [SIDE] = { "LR", { 141, 142 } },
-    [UPLO] = { "LU", { 122, 121 } },           [TRANS] = { "NTC", { 111, 112, 113 } },
-    [TRANSA] = { "NTC", { 111, 112, 113 } },   [TRANSB] = { "NTC", { 111, 112, 113 } },
+    [PM_BLAS_LAYOUT] = { nullptr, { 102, 101 } },
+    [SIDE] = { "LR", { 141, 142 } },
+    [UPLO] = { "LU", { 122, 121 } },
+    [TRANS] = { "NTC", { 111, 112, 113 } },
+    [TRANSA] = { "NTC", { 111, 112, 113 } },
+    [TRANSB] = { "NTC", { 111, 112, 113 } },
     [DIAG] = { "NU", { 131, 132 } },
 };
 

@@ -35,14 +35,14 @@ uint64_t pm_huge_page_bytes(void)
 {
     if (strstr(read_line(HUGE_PAGE_FOLDER "enabled", "").text, "[never]"))
         return 0;
-    return strtoull(read_line(HUGE_PAGE_FOLDER "hpage_pmd_size", "").text, NULL, 10);
+    return strtoull(read_line(HUGE_PAGE_FOLDER "hpage_pmd_size", "").text, nullptr, 10);
 }
 
 uint64_t pm_free_memory_bytes(void)
 {
     uint64_t free_bytes =
-        1024 * strtoull(read_line("/proc/meminfo", "MemAvailable:").text, NULL, 10);
-    uint64_t limit_bytes = strtoull(read_line("/sys/fs/cgroup/memory.max", "").text, NULL, 10);
+        1024 * strtoull(read_line("/proc/meminfo", "MemAvailable:").text, nullptr, 10);
+    uint64_t limit_bytes = strtoull(read_line("/sys/fs/cgroup/memory.max", "").text, nullptr, 10);
     return limit_bytes > 0 && limit_bytes < free_bytes ? limit_bytes : free_bytes;
 }
 
@@ -82,7 +82,7 @@ static bool map(struct mapping *mapping, size_t bytes, struct pm_arena *arena,
 {
     mapping->bytes = bytes + pm_small_page_bytes();
     mapping->start =
-        mmap(NULL, mapping->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, mapping->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping->start == MAP_FAILED)
         return pm_fail(error, PM_NOWHERE, "cannot get %s of memory: %s",
                        pm_show((double)bytes, PM_UNIT_BYTES).text, strerror(errno));
@@ -93,17 +93,17 @@ void *pm_buffer_alloc(struct pm_arena *arena, size_t bytes, uint64_t page_bytes,
                       struct pm_error *error)
 {
     if (!check_request(bytes, page_bytes, error))
-        return NULL;
+        return nullptr;
     bool huge = page_bytes > pm_small_page_bytes();
     size_t unit = huge ? page_bytes : pm_small_page_bytes();
     size_t whole = (bytes + unit - 1) / unit * unit;
     struct mapping *mapping = pm_arena_alloc(arena, 1, sizeof *mapping);
     if (!mapping) {
         (void)pm_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     if (!map(mapping, huge ? whole + unit : whole, arena, error))
-        return NULL;
+        return nullptr;
     char *start = (char *)mapping->start + (unit - (uintptr_t)mapping->start % unit) % unit;
     madvise(start, whole, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
     return start;
@@ -117,14 +117,15 @@ double pm_buffer_huge_share(const void *buffer)
     double resident = 0, huge = 0;
     bool inside = false;
     for (char line[512]; fgets(line, sizeof line, stream);) {
-        char *end = NULL;
+        char *end = nullptr;
         uintptr_t first = strtoull(line, &end, 16);
         if (*end == '-')
-            inside = first <= (uintptr_t)buffer && (uintptr_t)buffer < strtoull(end + 1, NULL, 16);
+            inside =
+                first <= (uintptr_t)buffer && (uintptr_t)buffer < strtoull(end + 1, nullptr, 16);
         else if (inside && strncmp(line, "Rss:", 4) == 0)
-            resident = strtod(line + 4, NULL);
+            resident = strtod(line + 4, nullptr);
         else if (inside && strncmp(line, "AnonHugePages:", 14) == 0)
-            huge = strtod(line + 14, NULL);
+            huge = strtod(line + 14, nullptr);
     }
     fclose(stream);
     return resident > 0 ? huge / resident : 0;

@@ -11,7 +11,8 @@ uint64_t pm_huge_page_bytes(void);
 
 /* Zeroed, aligned to its pages and not yet touched, so the thread that first writes a page owns
  * it. It is unmapped with `arena`. A `page_bytes` up to the small size gives small pages, and the
- * huge size huge ones. Fails, with NULL, for any other size and for more than the free memory. */
+ * huge size huge ones. Fails, with nullptr, for any other size and for more than the free memory.
+ */
 void *pm_buffer_alloc(struct pm_arena *arena, size_t bytes, uint64_t page_bytes,
                       struct pm_error *error);
 

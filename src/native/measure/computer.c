@@ -37,7 +37,7 @@ static void respect_quota(hwloc_topology_t topology)
     if (quota > 0) {
         pm_layout_keep_fastest(topology);
         pm_layout_keep_cpus(topology,
-                            (unsigned)fmax(1, fmin(quota / strtod(end, NULL), PM_MAX_THREADS)));
+                            (unsigned)fmax(1, fmin(quota / strtod(end, nullptr), PM_MAX_THREADS)));
     }
 }
 
@@ -71,5 +71,5 @@ const struct pm_computer *pm_computer_get(struct pm_error *error)
             load_topology(&computer.topology, &arena, error) &&
             pm_layout_read(computer.topology, &arena, &computer.machine, &computer.layout, error);
     }
-    return loaded ? &computer : NULL;
+    return loaded ? &computer : nullptr;
 }

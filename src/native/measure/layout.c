@@ -19,7 +19,7 @@ static unsigned fewest_inside(hwloc_topology_t topology, hwloc_obj_type_t outer,
                               hwloc_obj_type_t inner)
 {
     unsigned fewest = 0;
-    for (hwloc_obj_t object = NULL;
+    for (hwloc_obj_t object = nullptr;
          (object = hwloc_get_next_obj_by_type(topology, outer, object));) {
         unsigned count = count_inside(topology, object->cpuset, inner);
         if (count > 0 && (fewest == 0 || count < fewest))
@@ -51,18 +51,20 @@ static const char *kind_info(const struct hwloc_info_s *infos, unsigned count, c
 static uint64_t l2_bytes(hwloc_topology_t topology, hwloc_const_cpuset_t cpus)
 {
     hwloc_obj_t cpu = hwloc_get_obj_inside_cpuset_by_type(topology, cpus, HWLOC_OBJ_PU, 0);
-    hwloc_obj_t l2 = cpu ? hwloc_get_ancestor_obj_by_type(topology, HWLOC_OBJ_L2CACHE, cpu) : NULL;
+    hwloc_obj_t l2 =
+        cpu ? hwloc_get_ancestor_obj_by_type(topology, HWLOC_OBJ_L2CACHE, cpu) : nullptr;
     return l2 ? l2->attr->cache.size : 0;
 }
 
 static void gather_fastest(hwloc_topology_t topology, hwloc_bitmap_t kind, hwloc_bitmap_t kept)
 {
-    const char *fastest_type = NULL;
+    const char *fastest_type = nullptr;
     uint64_t fastest_l2_bytes = 0;
     for (int index = hwloc_cpukinds_get_nr(topology, 0) - 1; index >= 0; index--) {
         unsigned count = 0;
-        struct hwloc_info_s *infos = NULL;
-        if (hwloc_cpukinds_get_info(topology, (unsigned)index, kind, NULL, &count, &infos, 0) != 0)
+        struct hwloc_info_s *infos = nullptr;
+        if (hwloc_cpukinds_get_info(topology, (unsigned)index, kind, nullptr, &count, &infos, 0) !=
+            0)
             continue;
         const char *type = kind_info(infos, count, "CoreType");
         if (!fastest_type) {
@@ -91,11 +93,12 @@ unsigned pm_layout_keep_fastest(hwloc_topology_t topology)
 void pm_layout_keep_cpus(hwloc_topology_t topology, unsigned count)
 {
     hwloc_obj_type_t type = pm_layout_core_type(topology);
-    hwloc_bitmap_t kept = count < count_all(topology, HWLOC_OBJ_PU) ? hwloc_bitmap_alloc() : NULL;
+    hwloc_bitmap_t kept =
+        count < count_all(topology, HWLOC_OBJ_PU) ? hwloc_bitmap_alloc() : nullptr;
     if (!kept)
         return;
     for (unsigned sibling = 0; count > 0; sibling++)
-        for (hwloc_obj_t core = NULL;
+        for (hwloc_obj_t core = nullptr;
              count > 0 && (core = hwloc_get_next_obj_by_type(topology, type, core));) {
             hwloc_obj_t cpu =
                 hwloc_get_obj_inside_cpuset_by_type(topology, core->cpuset, HWLOC_OBJ_PU, sibling);
@@ -112,7 +115,7 @@ static const char *cpu_info(hwloc_obj_t cpu, const char *name)
         if (value)
             return value;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Hypervisors give many generations one name, which the family and model numbers tell apart. */
@@ -121,7 +124,7 @@ static const char *cpu_title(hwloc_obj_t cpu, struct pm_arena *arena)
     const char *name = cpu_info(cpu, "CPUModel"), *family = cpu_info(cpu, "CPUFamilyNumber");
     const char *model = cpu_info(cpu, "CPUModelNumber"), *part = cpu_info(cpu, "CPUPart");
     if (!name)
-        return part ? pm_arena_format(arena, "Arm CPU (part %s)", part) : NULL;
+        return part ? pm_arena_format(arena, "Arm CPU (part %s)", part) : nullptr;
     name += strspn(name, " ");
     int length = (int)strlen(name);
     while (length > 0 && name[length - 1] == ' ')
@@ -136,7 +139,8 @@ static void read_cache(hwloc_topology_t topology, hwloc_obj_t object, struct pm_
 {
     const struct hwloc_cache_attr_s *found = &object->attr->cache;
     unsigned level = machine->cache_count;
-    struct pm_cache *cache = found->size > 0 ? pm_machine_add_cache(machine, found->depth) : NULL;
+    struct pm_cache *cache =
+        found->size > 0 ? pm_machine_add_cache(machine, found->depth) : nullptr;
     if (!cache)
         return;
     cache->size_bytes = found->size;
@@ -150,7 +154,7 @@ static void read_cache(hwloc_topology_t topology, hwloc_obj_t object, struct pm_
     layout->ways_unknown[level] = found->associativity == 0;
     layout->line_unknown[level] = found->linesize == 0;
     const char *inclusive = hwloc_obj_get_info_by_name(object, "Inclusive");
-    layout->inclusion_known[level] = inclusive != NULL;
+    layout->inclusion_known[level] = inclusive != nullptr;
     if (inclusive && level > 0 && strcmp(inclusive, "1") == 0)
         cache->inclusion = PM_INCLUSIVE;
 }
@@ -169,7 +173,8 @@ static unsigned count_sockets(hwloc_topology_t topology)
 {
     unsigned sockets = 0;
     hwloc_obj_type_t type = pm_layout_socket_type(topology);
-    for (hwloc_obj_t socket = NULL; (socket = hwloc_get_next_obj_by_type(topology, type, socket));)
+    for (hwloc_obj_t socket = nullptr;
+         (socket = hwloc_get_next_obj_by_type(topology, type, socket));)
         sockets += !hwloc_bitmap_iszero(socket->cpuset);
     return sockets;
 }

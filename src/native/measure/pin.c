@@ -21,7 +21,7 @@ static hwloc_obj_t find_cpu(const struct pm_computer *computer, unsigned thread,
     struct pm_team team;
     struct pm_error error;
     if (!pm_team_form(&computer->machine, threads, affinity, PM_FIRST_TOUCH, &team, &error))
-        return NULL;
+        return nullptr;
     unsigned core = pm_team_core_of(&team, thread), sibling = 0;
     for (unsigned earlier = 0; earlier < thread; earlier++)
         sibling += pm_team_core_of(&team, earlier) == core;
@@ -33,7 +33,7 @@ unsigned pm_pin_cpu(unsigned thread, unsigned threads, enum pm_affinity affinity
 {
     struct pm_error error;
     const struct pm_computer *computer = pm_computer_get(&error);
-    hwloc_obj_t cpu = computer ? find_cpu(computer, thread, threads, affinity) : NULL;
+    hwloc_obj_t cpu = computer ? find_cpu(computer, thread, threads, affinity) : nullptr;
     return cpu ? cpu->os_index : 0;
 }
 
@@ -41,7 +41,7 @@ bool pm_pin_self(unsigned thread, unsigned threads, enum pm_affinity affinity)
 {
     struct pm_error error;
     const struct pm_computer *computer = pm_computer_get(&error);
-    hwloc_obj_t cpu = computer ? find_cpu(computer, thread, threads, affinity) : NULL;
+    hwloc_obj_t cpu = computer ? find_cpu(computer, thread, threads, affinity) : nullptr;
     return cpu && hwloc_set_cpubind(computer->topology, cpu->cpuset, HWLOC_CPUBIND_THREAD) == 0;
 }
 

@@ -12,7 +12,7 @@ enum { CALLS = 500, SUMS = 10, TRIES = 3, LINES = 16 };
 void pm_reference_adds(void *state, uint64_t calls)
 {
     (void)state;
-    uint64_t sums[SUMS] = { 0 }, step = 3;
+    uint64_t sums[SUMS] = {}, step = 3;
     PM_OPAQUE(step);
     for (uint64_t call = 0; call < calls; call++) {
 #pragma GCC unroll 80
@@ -28,7 +28,7 @@ static double best_seconds(void (*loop)(void *state, uint64_t calls))
     double best = INFINITY;
     for (int i = 0; i < TRIES; i++) {
         double start = pm_now_s();
-        loop(NULL, CALLS);
+        loop(nullptr, CALLS);
         best = fmin(best, pm_now_s() - start);
     }
     return fmax(best, 1e-9);
@@ -48,8 +48,8 @@ static void bounce(atomic_uint_fast64_t *line, uint_fast64_t first, uint_fast64_
 double pm_reference_hop_s(unsigned threads, uint64_t calls)
 {
     struct {
-        _Alignas(128) atomic_uint_fast64_t turn;
-    } lines[LINES] = { 0 };
+        alignas(128) atomic_uint_fast64_t turn;
+    } lines[LINES] = {};
     double seconds = 0;
 #pragma omp parallel num_threads(threads)
     {
@@ -86,7 +86,7 @@ static double watch(unsigned threads)
     {
         double start = pm_now_s(), had = pm_thread_cpu_s();
         while (pm_now_s() - start < 0.025)
-            pm_clock_chain(NULL, CALLS);
+            pm_clock_chain(nullptr, CALLS);
         had = pm_thread_cpu_s() - had;
         stolen = fmax(0, 1 - had / (pm_now_s() - start));
     }

@@ -2,7 +2,6 @@
  * since wide vectors would lower the clock of some CPUs for what runs next. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct pm_reference {

@@ -185,7 +185,7 @@ static bool play_round(struct series *series, unsigned round, struct pm_error *e
     return true;
 }
 
-/* Over the visits of the subjects that have the same team as `like`, or of all if it is NULL. */
+/* Over the visits of the subjects that have the same team as `like`, or of all if it is nullptr. */
 static struct pm_reference quiet_reference(const struct series *series,
                                            const struct pm_subject *like)
 {
@@ -254,7 +254,7 @@ static bool play(struct series *series, struct pm_error *error)
     double until_s = start + 1.5 * fmax(rounds->seconds, pm_now_s() - start);
     if (!rounds->busy && !make_up(series, until_s, error))
         return false;
-    rounds->clock_hz = quiet_reference(series, NULL).clock_hz;
+    rounds->clock_hz = quiet_reference(series, nullptr).clock_hz;
     for (size_t i = 0; i < series->count; i++) {
         const struct entry *entry = &series->entries[i];
         pm_visits_summarise(&entry->visits, entry->quiet, &entry->subject->timing);
@@ -267,7 +267,7 @@ bool pm_rounds_run(struct pm_rounds *rounds, struct pm_subject *subjects, size_t
 {
     if (count == 0)
         return true;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct series series = {
         .rounds = rounds,
         .entries = pm_arena_alloc(&arena, count, sizeof *series.entries),

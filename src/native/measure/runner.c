@@ -42,7 +42,7 @@ bool pm_job_open(const struct pm_node *node, const struct pm_prediction *predict
         .flops = prediction->flops,
     };
     struct pm_subject *subject = &job->subject;
-    const struct pm_runner *runner = NULL;
+    const struct pm_runner *runner = nullptr;
     bool opened = choose(workload, options, &runner, error) &&
                   pm_pin_team(subject->threads, subject->affinity, error) &&
                   runner->open(node, prediction, options, arena, job, error) &&

@@ -7,9 +7,9 @@
 #include "native/measure/rounds.h"
 #include "workload/prediction.h"
 
-/* Texts are NULL unless the user gave them. */
+/* Texts are nullptr unless the user gave them. */
 struct pm_run_options {
-    const struct pm_isa *isa; /* never NULL */
+    const struct pm_isa *isa; /* never nullptr */
     const char *library;      /* --library LIB */
     const char *kernel;       /* --kernel LIB:SYMBOL */
     const char *compiler;     /* --cc */

@@ -50,7 +50,7 @@ static double quiet_half(const double *seconds, unsigned count, unsigned first, 
 static void summarise_seconds(const struct pm_visits *visits, struct pm_reference quiet,
                               struct pm_timing *timing)
 {
-    double seconds[PM_MAX_VISITS] = { 0 };
+    double seconds[PM_MAX_VISITS] = {};
     unsigned count = visits->count, alone = 0;
     for (unsigned i = 0; i < count; i++) {
         seconds[i] = visits->visits[i].seconds;

@@ -9,7 +9,7 @@
 struct pm_nest_task {
     const char *library;
     const struct pm_nest *timed;
-    const struct pm_nest *original; /* NULL if it is the same */
+    const struct pm_nest *original; /* nullptr if it is the same */
     unsigned threads;
     enum pm_affinity affinity;
     uint64_t page_bytes;
@@ -25,7 +25,7 @@ struct pm_nest_answer {
 };
 
 /* The child's whole life. */
-_Noreturn void pm_nest_serve(const struct pm_nest_task *task, int socket);
+[[noreturn]] void pm_nest_serve(const struct pm_nest_task *task, int socket);
 
 struct pm_nest_child {
     struct pm_nest_task task;

@@ -64,7 +64,7 @@ static bool write_nest(const struct pm_nest_library *build, const struct pm_nest
                        const char *entry, const struct pm_scratch *scratch, struct pm_arena *arena,
                        const char **path, struct pm_error *error)
 {
-    const char *name = pm_arena_format(arena, "%s_nest", entry), *code = NULL;
+    const char *name = pm_arena_format(arena, "%s_nest", entry), *code = nullptr;
     const char *arguments = arguments_of(nest, arena);
     if (!name || !arguments)
         return pm_fail_memory(error);
@@ -98,7 +98,7 @@ static const char *default_flags(const struct pm_nest_library *build, struct pm_
 
 static bool has_openmp(const struct pm_nest *nest)
 {
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL))
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr))
         if (item->kind == PM_ITEM_LOOP && (item->loop.openmp.parallel || item->loop.openmp.simd))
             return true;
     return false;
@@ -110,7 +110,7 @@ static const char *command_of(const struct pm_nest_library *build, struct pm_are
     const char *compiler = options->compiler ? options->compiler : getenv("CC");
     const char *flags = options->flags ? options->flags : default_flags(build, arena);
     if (!flags)
-        return NULL;
+        return nullptr;
     return pm_arena_format(arena, "%s %s%s%s", compiler && *compiler ? compiler : "cc", flags,
                            build->timed->reassociate && !options->flags ? " -ffast-math" : "",
                            has_openmp(build->timed) ? " -fopenmp" : "");
@@ -121,13 +121,13 @@ static bool run_compiler(const struct pm_nest_library *build, const char *const 
 {
     const char *tail[] = { "-fPIC",    "-shared",  "-o",       build->path,
                            sources[0], sources[1], sources[2], "-lm" };
-    const char *argv[MOST_WORDS + PM_COUNT(tail) + 1] = { 0 };
-    char *words = pm_arena_format(arena, "%s", build->command), *rest = NULL;
+    const char *argv[MOST_WORDS + PM_COUNT(tail) + 1] = {};
+    char *words = pm_arena_format(arena, "%s", build->command), *rest = nullptr;
     if (!words)
         return pm_fail_memory(error);
     size_t count = 0;
     for (char *word = strtok_r(words, " \t\n", &rest); word;
-         word = strtok_r(NULL, " \t\n", &rest)) {
+         word = strtok_r(nullptr, " \t\n", &rest)) {
         if (count == MOST_WORDS)
             return pm_fail(error, PM_NOWHERE, "the compiler has more than %d flags", MOST_WORDS);
         argv[count++] = word;
@@ -147,7 +147,7 @@ static bool run_compiler(const struct pm_nest_library *build, const char *const 
 bool pm_nest_compile(struct pm_nest_library *build, const struct pm_scratch *scratch,
                      struct pm_arena *arena, struct pm_error *error)
 {
-    const char *sources[3] = { 0 };
+    const char *sources[3] = {};
     build->path = pm_arena_format(arena, "%s/nest.so", scratch->path);
     build->command = command_of(build, arena);
     if (!build->path || !build->command)

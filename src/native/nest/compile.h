@@ -15,7 +15,7 @@ typedef void pm_nest_team(unsigned threads, void (*each)(unsigned thread, void *
 
 struct pm_nest_library {
     const struct pm_nest *timed;
-    const struct pm_nest *original; /* NULL if it is the same */
+    const struct pm_nest *original; /* nullptr if it is the same */
     const struct pm_run_options *options;
     unsigned vector_bits; /* of the machine that was predicted */
     /* Filled in: */

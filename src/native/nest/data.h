@@ -22,7 +22,7 @@ bool pm_nest_data_pack(struct pm_nest_data *data, const struct pm_nest *nest, ui
 bool pm_nest_data_fence(struct pm_nest_data *data, const struct pm_nest *nest, bool at_end,
                         struct pm_arena *arena, struct pm_error *error);
 
-/* The fenced array that `address` lies beside, or NULL. Safe in a signal handler. */
+/* The fenced array that `address` lies beside, or nullptr. Safe in a signal handler. */
 const struct pm_variable *pm_nest_data_beside(const struct pm_nest_data *data, const void *address);
 
 /* Fills one of `parts` parts of each array; part 0 the scalars too. The values are always the same.

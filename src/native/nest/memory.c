@@ -40,7 +40,7 @@ bool pm_nest_data_pack(struct pm_nest_data *data, const struct pm_nest *nest, ui
             data->at[i] = next;
             next += rounded_up((size_t)nest->variables[i].bytes, PM_ARRAY_ALIGNMENT);
         }
-    return next != NULL;
+    return next != nullptr;
 }
 
 static void unmap(void *object)
@@ -62,7 +62,8 @@ bool pm_nest_data_fence(struct pm_nest_data *data, const struct pm_nest *nest, b
         if (!mapping)
             return pm_fail_memory(error);
         mapping->bytes = 3 * open;
-        mapping->start = mmap(NULL, mapping->bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mapping->start =
+            mmap(nullptr, mapping->bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (mapping->start == MAP_FAILED || !pm_arena_adopt(arena, mapping, unmap))
             return pm_fail_memory(error);
         char *start = (char *)mapping->start + open;
@@ -83,5 +84,5 @@ const struct pm_variable *pm_nest_data_beside(const struct pm_nest_data *data, c
             (uintptr_t)address - from < 2 * fence + (size_t)data->nest->variables[i].bytes)
             return &data->nest->variables[i];
     }
-    return NULL;
+    return nullptr;
 }

@@ -70,7 +70,7 @@ static bool build_nests(const struct pm_workload *workload, struct state *state,
 static double reordered_flops_of(const struct pm_prediction *prediction, const struct pm_nest *nest)
 {
     bool reordered = nest->reassociate;
-    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, NULL)) {
+    for (const struct pm_item *item = nest->body; item; item = pm_item_walk(item, nullptr)) {
         if (item->kind != PM_ITEM_STATEMENT || item->statement.reduction == PM_OP_NUMBER)
             continue;
         for (const struct pm_item *loop = item->parent; loop; loop = loop->parent)
@@ -92,8 +92,8 @@ static bool open_job(const struct pm_node *node, const struct pm_prediction *pre
     if (!build_nests(workload, state, arena, error) || !pm_scratch_create(&scratch, error))
         return false;
     struct pm_nest_library build = { .timed = &state->timed,
-                                     .original =
-                                         state->timed.transform_count > 0 ? &state->original : NULL,
+                                     .original = state->timed.transform_count > 0 ? &state->original
+                                                                                  : nullptr,
                                      .options = options,
                                      .vector_bits = node->host.vector.bits };
     bool opened = pm_nest_compile(&build, &scratch, arena, error);

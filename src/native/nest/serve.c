@@ -54,7 +54,7 @@ static void take_over_signals(void)
     pm_error_set(&server.fault.error, PM_CHECK_FAILED, PM_NOWHERE,
                  "the nest goes out of the bounds of ");
     sigaction(SIGSEGV, &(struct sigaction){ .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO },
-              NULL);
+              nullptr);
 }
 
 static bool load(struct pm_error *error)
@@ -89,20 +89,20 @@ static void fill(unsigned thread, void *data)
 static bool check(struct pm_error *error)
 {
     const struct pm_nest_task *task = server.task;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     if (!pm_nest_data_fence(&server.expected, task->original ? task->original : task->timed, true,
                             &arena, error) ||
         !pm_nest_data_fence(&server.actual, task->timed, false, &arena, error))
         return false;
-    server.team(1, settle, NULL);
+    server.team(1, settle, nullptr);
     pm_nest_data_fill(&server.expected, 0, 1);
     server.original(server.expected.at);
-    server.team(task->threads, settle, NULL);
+    server.team(task->threads, settle, nullptr);
     server.team(task->threads, fill, &server.actual);
     server.timed(server.actual.at);
     bool same =
         pm_nest_data_compare(&server.expected, &server.actual, task->reordered_flops, error);
-    server.expected.nest = server.actual.nest = NULL;
+    server.expected.nest = server.actual.nest = nullptr;
     pm_arena_free(&arena);
     return same;
 }
@@ -110,7 +110,7 @@ static bool check(struct pm_error *error)
 static double time_calls(uint64_t calls)
 {
     if (server.task->threads > 1)
-        server.team(server.task->threads, settle, NULL); /* wakes the team */
+        server.team(server.task->threads, settle, nullptr); /* wakes the team */
     double start = pm_now_s();
     for (uint64_t call = 0; call < calls; call++)
         server.timed(server.packed.at);
@@ -123,8 +123,8 @@ static double time_calls(uint64_t calls)
 static void *serve(void *unused)
 {
     const struct pm_nest_task *task = server.task;
-    struct pm_arena arena = { 0 };
-    struct pm_nest_answer answer = { 0 };
+    struct pm_arena arena = {};
+    struct pm_nest_answer answer = {};
     answer.done =
         load(&answer.error) && check(&answer.error) &&
         pm_nest_data_pack(&server.packed, task->timed, task->page_bytes, &arena, &answer.error);
@@ -145,7 +145,7 @@ void pm_nest_serve(const struct pm_nest_task *task, int socket)
     server.socket = socket;
     take_over_signals();
     pthread_t thread;
-    if (pthread_create(&thread, NULL, serve, NULL) == 0)
-        pthread_join(thread, NULL);
+    if (pthread_create(&thread, nullptr, serve, nullptr) == 0)
+        pthread_join(thread, nullptr);
     _exit(0);
 }

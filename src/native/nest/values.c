@@ -68,7 +68,7 @@ static double scalar_value(const struct pm_variable *variable, uint64_t seed)
          initial = initial->operands[0])
         sign = initial->operation == PM_OP_NEGATE ? -sign : sign;
     if (initial && initial->is_static)
-        return sign * (double)pm_expr_value(initial, (const int64_t[PM_MAX_DEPTH]){ 0 });
+        return sign * (double)pm_expr_value(initial, (const int64_t[PM_MAX_DEPTH]){});
     return initial && initial->operation == PM_OP_NUMBER ? sign * initial->number
                                                          : made_up(variable, seed);
 }

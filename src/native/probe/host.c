@@ -61,7 +61,7 @@ bool pm_host_path(const struct pm_isa *isa, struct pm_arena *arena, const char *
 
 bool pm_host_is_stored(const char *path)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_node node;
     struct pm_error error;
     bool loads = pm_node_load(path, &arena, &node, &error) && pm_node_check(&node, &error);

@@ -174,7 +174,7 @@ static bool finish(struct pm_probe *probe, bool done, struct pm_error *error)
     if (done)
         pm_figures_visit(&probe->machine, keep_in_range, probe);
     bool failed = probe->run->failed;
-    probe->run = NULL;
+    probe->run = nullptr;
     return done && (!failed || pm_fail_memory(error)) &&
            pm_node_check(&(struct pm_node){ .host = probe->machine }, error);
 }

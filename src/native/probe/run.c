@@ -14,7 +14,7 @@ double pm_probe_round(double figure)
 {
     char text[32];
     snprintf(text, sizeof text, "%.3g", figure);
-    return strtod(text, NULL);
+    return strtod(text, nullptr);
 }
 
 void pm_probe_cite(struct pm_probe *probe, const char *figure, const char *source)
@@ -120,7 +120,7 @@ void pm_probe_settle_clock(struct pm_probe *probe)
     struct pm_machine *machine = &probe->machine;
     double one_core_hz = round_hz(pm_quantile(run->clocks_hz, run->timing_count, 0.5));
     machine->clock_hz = one_core_hz;
-    machine->turbo = (struct pm_turbo){ 0 };
+    machine->turbo = (struct pm_turbo){};
     if (run->all_cores_share < 0.97) {
         machine->clock_hz = round_hz(one_core_hz * run->all_cores_share);
         machine->turbo = (struct pm_turbo){ one_core_hz, machine->clock_hz };

@@ -7,12 +7,12 @@
 
 #include <math.h>
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 
 enum { GROUPS = 16, SUMS = 10, BRANCHES = 64, ARGUMENTS = 64 };
 
-static _Alignas(64) volatile double reals[128];
-static _Alignas(64) volatile uint64_t words[128];
+static alignas(64) volatile double reals[128];
+static alignas(64) volatile uint64_t words[128];
 
 /* One group of a loop's body: so many instructions of each kind. */
 struct mix {
@@ -21,8 +21,8 @@ struct mix {
 
 INLINE void drive(uint64_t calls, struct mix mix)
 {
-    uint64_t sums[SUMS] = { 0 }, step = 3;
-    double totals[SUMS] = { 0 }, small = 0x1p-30;
+    uint64_t sums[SUMS] = {}, step = 3;
+    double totals[SUMS] = {}, small = 0x1p-30;
     const volatile uint64_t *word_data = words;
     volatile double *real_data = reals;
     const int chains = mix.word_loads > 0 ? SUMS - 2 : SUMS; /* as many as have a register */
@@ -102,7 +102,7 @@ INLINE void branch(uint64_t calls, uint64_t *seed, uint64_t mask)
 static void steady_branches(void *state, uint64_t calls)
 {
     (void)state;
-    branch(calls, &(uint64_t){ 0 }, 0);
+    branch(calls, &(uint64_t){}, 0);
 }
 
 static void random_branches(void *state, uint64_t calls)
@@ -115,7 +115,7 @@ static void random_branches(void *state, uint64_t calls)
 void pm_repeat_branches(void *count, uint64_t calls)
 {
     for (uint64_t call = 0; call < calls; call++)
-        branch(*(const uint64_t *)count / BRANCHES, &(uint64_t){ 0 }, UINT64_MAX);
+        branch(*(const uint64_t *)count / BRANCHES, &(uint64_t){}, UINT64_MAX);
 }
 
 /* As a library routine begins: it checks its arguments, then calls the kernel for this CPU. */

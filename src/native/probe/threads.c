@@ -34,14 +34,14 @@ static void chains(void *state, uint64_t calls)
 {
     const struct team *team = state;
 #pragma omp parallel num_threads(team->threads)
-    pm_clock_chain(NULL, calls);
+    pm_clock_chain(nullptr, calls);
 }
 
 static void peaks(void *state, uint64_t calls)
 {
     const struct team *team = state;
 #pragma omp parallel num_threads(team->threads)
-    team->peak.loop(NULL, calls);
+    team->peak.loop(nullptr, calls);
 }
 
 static bool hops(void *state, uint64_t calls, double *seconds, struct pm_error *error)

@@ -29,7 +29,7 @@ enum operation { FMA, ADD, MULTIPLY, SHUFFLE };
 
 typedef double vector __attribute__((vector_size(BYTES)));
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 
 INLINE vector apply(enum operation operation, vector value, vector one, vector small)
 {
@@ -48,7 +48,7 @@ INLINE vector apply(enum operation operation, vector value, vector one, vector s
 /* The accumulators take `kinds` operations in turn, from `first` on. */
 INLINE void drive(uint64_t calls, int accumulators, enum operation first, int kinds)
 {
-    vector one = (vector){ 0 } + 1, small = one * 0x1.23456789abcdep-30, values[ACCUMULATORS];
+    vector one = (vector){} + 1, small = one * 0x1.23456789abcdep-30, values[ACCUMULATORS];
     PM_OPAQUE_REAL(one);
     PM_OPAQUE_REAL(small);
 #pragma GCC unroll 24
@@ -73,7 +73,7 @@ enum feed { LOADED, DUPLICATED, MOVED };
 INLINE void drive_fed(uint64_t calls, enum feed feed)
 {
     enum { SUMS = FMA_ACCUMULATORS < 12 ? FMA_ACCUMULATORS : 12 };
-    vector one = (vector){ 0 } + 1, stored = one * 0x1.23456789abcdep-30, sums[SUMS];
+    vector one = (vector){} + 1, stored = one * 0x1.23456789abcdep-30, sums[SUMS];
     PM_OPAQUE_REAL(one);
 #pragma GCC unroll 12
     for (int i = 0; i < SUMS; i++)

@@ -20,7 +20,7 @@ struct chase {
     bool serial; /* each chain waits for the other, so that they cannot overlap on any core */
 };
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 
 INLINE void *miss(void *at)
 {
@@ -35,8 +35,8 @@ INLINE void *miss(void *at)
  * so has the set-up. */
 INLINE void fill(unsigned groups)
 {
-    uint64_t sums[7] = { 0 }, step = 3;
-    double totals[7] = { 0 }, small = 0.5;
+    uint64_t sums[7] = {}, step = 3;
+    double totals[7] = {}, small = 0.5;
     PM_OPAQUE(step);
     PM_OPAQUE_REAL(small);
     for (unsigned left = groups; left > 0; left--) {
@@ -155,7 +155,7 @@ static bool measure(struct pm_probe *probe, struct pm_arena *arena, struct pm_er
 
 bool pm_probe_window(struct pm_probe *probe, struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     bool measured = measure(probe, &arena, error);
     pm_arena_free(&arena);
     return measured;

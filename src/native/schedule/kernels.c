@@ -66,10 +66,10 @@ INLINE uint64_t spin_and_read(const struct pm_calibrated *job, struct pm_mark fr
         return spin(chain, rounds, one, wide);
     uint64_t each = rounds / stretches, more = rounds % stretches;
     uint64_t at = from.stretches % job->data_stretches;
-    words sum = { 0 };
+    words sum = {};
     for (uint64_t done = 0; done < stretches; done++) {
         const words *vectors = (const words *)(job->data + at * PM_STRETCH_BYTES);
-        words any = { 0 };
+        words any = {};
         foreach (index, PM_STRETCH_BYTES / VECTOR_BYTES)
             any |= vectors[index];
         sum += any;
@@ -106,7 +106,7 @@ static uint64_t work(const void *calibrated, uint64_t first, uint64_t end, uint6
     static void name(void *unused, uint64_t calls)                                                 \
     {                                                                                              \
         (void)unused;                                                                              \
-        type dividend = (type){ 0 } + 100493, divisor = (type){ 0 } + 317;                         \
+        type dividend = (type){} + 100493, divisor = (type){} + 317;                               \
         for (; calls > 0; calls--) {                                                               \
             foreach (at, PM_DIVISIONS_A_CALL) {                                                    \
                 hide(dividend);                                                                    \

@@ -12,7 +12,7 @@ enum { CHUNKS = 2000, COARSE = 4 };
 
 bool pm_probe_divider(struct pm_probe *probe, struct pm_error *error)
 {
-    struct pm_subject subjects[PM_DIVISIONS] = { 0 };
+    struct pm_subject subjects[PM_DIVISIONS] = {};
     for (size_t index = 0; index < PM_DIVISIONS; index++)
         subjects[index].loop = pm_loop_kernels_of(probe->isa)->divide[index];
     if (!pm_probe_time(probe, subjects, PM_DIVISIONS, 1, 0, error))
@@ -47,7 +47,7 @@ static uint64_t idle(const void *unused, uint64_t first, uint64_t end, uint64_t 
 static uint64_t busy(const void *calls, uint64_t first, uint64_t end, uint64_t carried)
 {
     for (; first < end; first++) {
-        pm_clock_chain(NULL, *(const uint64_t *)calls);
+        pm_clock_chain(nullptr, *(const uint64_t *)calls);
 #if defined(__x86_64__)
         __asm__ volatile("lfence");
 #elif defined(__aarch64__)
@@ -117,6 +117,5 @@ static bool probe_libomp(struct pm_probe *probe, struct pm_error *error)
 
 bool pm_probe_dispatch(struct pm_probe *probe, struct pm_error *error)
 {
-    return probe_dispatch(probe, error) &&
-           probe_libomp(probe, error);
+    return probe_dispatch(probe, error) && probe_libomp(probe, error);
 }

@@ -14,7 +14,7 @@ static bool find(void *library, const char *name, void *function)
 {
     void *symbol = dlsym(library, name);
     memcpy(function, &symbol, sizeof symbol);
-    return symbol != NULL;
+    return symbol != nullptr;
 }
 
 static bool find_dealer(void *library, struct pm_omp *omp)

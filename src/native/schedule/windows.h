@@ -35,7 +35,7 @@ INLINE bool any_divides(vector dividend, const vector window[VECTORS])
     return whole != 0;
 #else
     typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
-    words whole = { 0 };
+    words whole = {};
     foreach (at, VECTORS) {
         vector quotients = dividend / window[at];
         whole |= (words)(quotients == rounded(quotients));
@@ -58,7 +58,7 @@ INLINE uint64_t factorize(uint32_t number, uint64_t carried)
     vector window[VECTORS];
     foreach (at, VECTORS)
         window[at] = load(divisors + at * LANES);
-    vector dividend = (real)number - (vector){ 0 };
+    vector dividend = (real)number - (vector){};
     for (uint32_t rest = number, divisor = 2; divisor < number;) {
         if (__builtin_expect(!any_divides(dividend, window), 1)) {
             divisor += PM_TRIAL_LANES;
@@ -73,7 +73,7 @@ INLINE uint64_t factorize(uint32_t number, uint64_t carried)
             rest /= divisor;
             if (rest == 1)
                 break;
-            dividend = (real)rest - (vector){ 0 };
+            dividend = (real)rest - (vector){};
         }
     }
     return carried;

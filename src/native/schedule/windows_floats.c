@@ -6,9 +6,9 @@
 void PM_ISA_SYMBOL(pm_remainder_rate)(void *unused, uint64_t calls)
 {
     (void)unused;
-    vector dividend = 100493.5F - (vector){ 0 }, divisors[VECTORS]; /* no divisor divides it */
+    vector dividend = 100493.5F - (vector){}, divisors[VECTORS]; /* no divisor divides it */
     foreach (at, VECTORS) {
-        divisors[at] = 317 - (vector){ 0 };
+        divisors[at] = 317 - (vector){};
         PM_OPAQUE_REAL(divisors[at]);
     }
     for (uint64_t left = calls * PM_DIVISIONS_A_CALL / VECTORS; left > 0; left--) {

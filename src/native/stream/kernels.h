@@ -35,7 +35,7 @@ struct pm_matrix_call {
 typedef void pm_matrix_kernel(const struct pm_matrix_call *call);
 
 struct pm_stream_kernels {
-    /* By routine, by whether elements are complex, and by mode. NULL where there is none. */
+    /* By routine, by whether elements are complex, and by mode. nullptr where there is none. */
     pm_stream_kernel *kernels[PM_SCAL + 1][2][PM_STEPPED + 1];
     pm_matrix_kernel *level2[2]; /* by whether elements are complex */
 };

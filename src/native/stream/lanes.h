@@ -58,7 +58,7 @@ UNCHECKED INLINE vector sum_of_pairs(vector value)
 
 UNCHECKED INLINE vector absolute(vector value)
 {
-    return (vector)((mask)value & ~(mask)(-(vector){ 0 }));
+    return (vector)((mask)value & ~(mask)(-(vector){}));
 }
 
 UNCHECKED INLINE mask choose(mask condition, mask yes, mask no)

@@ -45,7 +45,7 @@ UNCHECKED INLINE void step(struct form form, struct state *state, size_t turn)
     case PM_AXPY: put(form, b, scaled_sum(form, state, get(form, a), get(form, b))); break;
     case PM_NRM2: add_square(state, turn, get(form, a)); break;
     case PM_COPY: put(form, b, get(form, a)); break;
-    case PM_SCAL: put(form, a, scaled_sum(form, state, get(form, a), -(vector){ 0 })); break;
+    case PM_SCAL: put(form, a, scaled_sum(form, state, get(form, a), -(vector){})); break;
     default: {
         vector x = get(form, a), y = get(form, b);
         put(form, a, y);
@@ -73,7 +73,7 @@ UNCHECKED INLINE void report_sum(struct form form, const vector sums[], struct p
 
 UNCHECKED INLINE void run(struct form form, struct pm_stream_call *call)
 {
-    struct state state = { .alpha = (real)call->alpha[0] - (vector){ 0 },
+    struct state state = { .alpha = (real)call->alpha[0] - (vector){},
                            .alpha_across = alternating((real)call->alpha[1]) };
     foreach (i, PM_MAX_OPERANDS) {
         state.at[i] = call->first[i];

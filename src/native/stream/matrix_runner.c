@@ -10,7 +10,7 @@ struct job {
     struct pm_blas_data data;
     unsigned threads;
     struct pm_matrix_call *calls; /* one for each thread */
-    struct pm_merge *merge;       /* NULL unless the threads have results of their own */
+    struct pm_merge *merge;       /* nullptr unless the threads have results of their own */
     uint64_t turn;
 };
 
@@ -47,7 +47,7 @@ static bool check(void *state, struct pm_error *error)
 {
     struct job *job = state;
     loop(job, 1);
-    if (!pm_blas_check(&job->data, (struct pm_element){ 0 }, PM_NATIVE_KERNEL, error))
+    if (!pm_blas_check(&job->data, (struct pm_element){}, PM_NATIVE_KERNEL, error))
         return false;
     pm_blas_data_calm(&job->data);
     return true;

@@ -20,7 +20,7 @@ struct pm_merge *pm_merge_open(const struct pm_vector_plan *plan, const struct p
     struct pm_merge *merge = pm_arena_alloc(arena, 1, sizeof *merge);
     if (!merge) {
         (void)pm_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     size_t page_bytes = pm_small_page_bytes();
     size_t pages = (size_t)plan->walk.rows * plan->element_bytes / page_bytes + 2;
@@ -36,7 +36,7 @@ struct pm_merge *pm_merge_open(const struct pm_vector_plan *plan, const struct p
         .all = result->operand.runs,
         .threads = plan->team.threads,
     };
-    return merge->buffers ? merge : NULL;
+    return merge->buffers ? merge : nullptr;
 }
 
 /* A triangle works in place, so its buffer starts with the elements that the thread reads. */

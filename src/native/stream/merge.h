@@ -4,7 +4,7 @@
 #include "native/library/data.h"
 #include "native/stream/kernels.h"
 
-/* Borrows `data`. NULL on failure. */
+/* Borrows `data`. nullptr on failure. */
 struct pm_merge *pm_merge_open(const struct pm_vector_plan *plan, const struct pm_blas_data *data,
                                const struct pm_stream_kernels *kernels, struct pm_arena *arena,
                                struct pm_error *error);

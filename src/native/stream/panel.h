@@ -79,12 +79,12 @@ UNCHECKED INLINE void sweep_panel(struct sweep sweep, struct panel *panel)
 {
     struct registers kept;
     foreach (i, PM_FUSED_COLUMNS) /* an initialiser would clear them in memory */
-        kept.plain[i] = kept.across[i] = (vector){ 0 };
+        kept.plain[i] = kept.across[i] = (vector){};
     size_t turns = PM_FUSED_COLUMNS / sweep.fused, at = 0;
     size_t bytes = panel->rows * REAL_BYTES * (sweep.is_complex ? 2 : 1);
     if (sweep.action != SUM)
         foreach (i, sweep.fused + (sweep.action == UPDATE_TWICE)) {
-            kept.plain[i] = panel->numbers[i].re - (vector){ 0 };
+            kept.plain[i] = panel->numbers[i].re - (vector){};
             kept.across[i] = alternating(panel->numbers[i].im);
         }
     while (at + turns * VECTOR_BYTES <= bytes)

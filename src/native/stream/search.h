@@ -21,7 +21,7 @@ UNCHECKED INLINE vector largest_in_pass(struct form form, const char *at, ptrdif
                                         size_t left)
 {
     size_t each = form.mode != PM_STEPPED ? LANES : 1 + (size_t)form.is_complex;
-    vector tops[2] = { { 0 }, { 0 } };
+    vector tops[2] = { {}, {} };
     foreach (turn, PM_VECTOR_UNROLL) {
         if (left <= turn * each)
             break;
@@ -39,8 +39,8 @@ UNCHECKED INLINE void search(struct form form, struct pm_stream_call *call)
     size_t parts = 1 + (size_t)form.is_complex, each = form.mode == PM_STEPPED ? 1 : LANES / parts;
     size_t in_pass = each * PM_VECTOR_UNROLL;
     ptrdiff_t step_bytes = form.mode == PM_STEPPED ? call->step_bytes[0] : VECTOR_BYTES;
-    vector best = { 0 };
-    mask where = { 0 }, now = { 0 };
+    vector best = {};
+    mask where = {}, now = {};
     const char *at = call->first[0];
     for (size_t pass = call->n / in_pass; pass > 0; pass--, now += 1) {
         vector most = largest_in_pass(form, at, step_bytes, in_pass * parts);

@@ -23,7 +23,7 @@ struct job {
 
 static void join(struct job *job)
 {
-    struct pm_element all = { 0 };
+    struct pm_element all = {};
     double largest = -1;
     for (const struct part *part = job->parts; part < job->parts + job->threads; part++) {
         if (job->id != PM_IAMAX) {
@@ -60,7 +60,7 @@ static void loop(void *state, uint64_t calls)
 
 static double stream_element(const struct job *job, int64_t at)
 {
-    double in[PM_MAX_OPERANDS] = { 0 }, alpha = job->data.alphas[0];
+    double in[PM_MAX_OPERANDS] = {}, alpha = job->data.alphas[0];
     for (unsigned i = 0; i < job->data.count; i++)
         in[i] = pm_array_initial(&job->data.arrays[i], at).re;
     switch (job->id) {

@@ -73,7 +73,7 @@ json_t *pm_document_add(json_t *document, const struct pm_scenario *scenario,
     json_object_set_new(
         entry, "bottleneck",
         pm_json_text(pm_bottleneck_name(&scenario->node.host, prediction->bottleneck).text));
-    return json_array_append_new(json_object_get(document, "cases"), entry) == 0 ? entry : NULL;
+    return json_array_append_new(json_object_get(document, "cases"), entry) == 0 ? entry : nullptr;
 }
 
 /* The sum of the phases that `names` joins with " + ". */
@@ -88,7 +88,7 @@ static double predicted_phases(const struct pm_prediction *prediction, const cha
             if (strlen(phase->name) == length && strncmp(phase->name, name, length) == 0)
                 seconds += phase->seconds;
         }
-        name = end ? end + 3 : NULL;
+        name = end ? end + 3 : nullptr;
     }
     return seconds;
 }

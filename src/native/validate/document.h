@@ -4,7 +4,7 @@
 #include "native/validate/validate.h"
 #include "native/validate/verdict.h"
 
-/* With no cases yet; NULL when memory runs out. */
+/* With no cases yet; nullptr when memory runs out. */
 json_t *pm_document_begin(const struct pm_scenario *scenario,
                           const struct pm_validation *validation);
 

@@ -5,9 +5,9 @@
 
 const struct pm_isa *pm_likeness_isa(const struct pm_machine *machine)
 {
-    const struct pm_isa *isa = NULL;
+    const struct pm_isa *isa = nullptr;
     struct pm_error error;
-    return machine->isa && pm_isa_choose(machine->isa, &isa, &error) ? isa : NULL;
+    return machine->isa && pm_isa_choose(machine->isa, &isa, &error) ? isa : nullptr;
 }
 
 static bool names_isa_of_ours(const struct pm_machine *machine)

@@ -4,7 +4,7 @@
 #include "machine/machine.h"
 #include "native/isa/isa.h"
 
-/* The instruction set that a machine names, if this CPU runs it; or NULL. */
+/* The instruction set that a machine names, if this CPU runs it; or nullptr. */
 const struct pm_isa *pm_likeness_isa(const struct pm_machine *machine);
 
 /* Refuses a `machine` that is plainly not `computer`, and says what to do instead. One that bears

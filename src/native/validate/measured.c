@@ -101,7 +101,7 @@ static bool check_header(struct reading *reading, const struct pm_csv_row *row,
 static bool read_number(const char *name, const char *cell, enum pm_unit unit, double scale,
                         struct pm_place where, double *number, struct pm_error *error)
 {
-    const char *end = NULL;
+    const char *end = nullptr;
     struct pm_quantity quantity = { .number = scale * pm_number_read(cell, &end) };
     if (*end && !pm_quantity_parse(cell, unit, name, where, &quantity, error))
         return false;
@@ -144,14 +144,14 @@ static bool judge_row(struct reading *reading, const struct pm_csv_row *row, str
                       struct pm_error *error)
 {
     struct pm_scenario scenario = *reading->scenario;
-    double numbers[ROLES] = { 0 };
+    double numbers[ROLES] = {};
     for (size_t i = 0; i < row->count; i++)
         if (*row->cells[i] &&
             !read_cell(row->names[i], row->cells[i], row->where, &scenario, numbers, arena, error))
             return false;
     struct pm_prediction prediction;
     struct pm_error cause;
-    if (!pm_scenario_predict(&scenario, NULL, &prediction, &cause))
+    if (!pm_scenario_predict(&scenario, nullptr, &prediction, &cause))
         return pm_fail(error, row->where, "%s", cause.message);
     double seconds = numbers[SECONDS];
     if (seconds == 0 && numbers[GFLOPS] > 0)
@@ -174,7 +174,7 @@ static bool take_row(void *context, const struct pm_csv_row *row, struct pm_erro
     if (reading->count++ == PM_MAX_CASES)
         return pm_fail(error, row->where, "there are more than %d rows; split the file",
                        PM_MAX_CASES);
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     bool taken = (reading->count > 1 || check_header(reading, row, error)) &&
                  judge_row(reading, row, &arena, error);
     pm_arena_free(&arena);

@@ -35,13 +35,13 @@ static const json_t *parameter_of(const json_t *entry, const char *name)
 {
     json_t *parameters = json_object_get(entry, "parameters"),
            *value = json_object_get(parameters, name);
-    const char *key = NULL;
+    const char *key = nullptr;
     if (value)
         return value;
     json_object_foreach (parameters, key, value)
         if (pm_name_equal(key, name))
             return value;
-    return NULL;
+    return nullptr;
 }
 
 static bool is_constant(const json_t *cases, const char *name)
@@ -85,16 +85,16 @@ static json_t *case_columns(const json_t *document)
     return columns;
 }
 
-/* The cells of a case in those columns, or their headings if `entry` is NULL. */
+/* The cells of a case in those columns, or their headings if `entry` is nullptr. */
 static const char *case_cells(json_t *columns, const json_t *entry, struct pm_arena *arena)
 {
-    const char *cells = "", *heading = NULL;
-    json_t *name = NULL;
+    const char *cells = "", *heading = nullptr;
+    json_t *name = nullptr;
     json_object_foreach (columns, heading, name) {
         struct pm_label label;
         const char *cell =
             entry ? pm_scalar_text(parameter_of(entry, json_string_value(name)), &label) : heading;
-        cells = cells ? pm_arena_format(arena, "%s%s\t", cells, cell) : NULL;
+        cells = cells ? pm_arena_format(arena, "%s%s\t", cells, cell) : nullptr;
     }
     return cells ? cells : "";
 }
@@ -104,8 +104,8 @@ static void write_summary(struct pm_page page, const json_t *document)
     const json_t *summary = json_object_get(document, "summary");
     size_t count = json_array_size(json_object_get(document, "cases"));
     char verdicts[256] = "";
-    const char *name = NULL;
-    json_t *number = NULL;
+    const char *name = nullptr;
+    json_t *number = nullptr;
     json_object_foreach (json_object_get(summary, "verdicts"), name, number)
         if (json_number_value(number) > 0)
             snprintf(verdicts + strlen(verdicts), sizeof verdicts - strlen(verdicts), "%s%.0f %s",
@@ -118,10 +118,10 @@ static void write_summary(struct pm_page page, const json_t *document)
 
 static void write_cases(struct pm_page page, const json_t *cases, json_t *columns)
 {
-    struct pm_table table = { 0 };
-    bool rates = json_object_get(json_array_get(cases, 0), "measured_gflops") != NULL;
+    struct pm_table table = {};
+    bool rates = json_object_get(json_array_get(cases, 0), "measured_gflops") != nullptr;
     pm_table_row(&table, "%spredicted\tceiling\tmeasured\t%snoise\terror\tefficiency\tverdict",
-                 case_cells(columns, NULL, &table.arena), rates ? "GFLOP/s\t" : "");
+                 case_cells(columns, nullptr, &table.arena), rates ? "GFLOP/s\t" : "");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *entry = json_array_get(cases, i);
         double gflops = pm_json_get_number(entry, "measured_gflops");
@@ -142,9 +142,9 @@ static void write_cases(struct pm_page page, const json_t *cases, json_t *column
 static void write_parts(struct pm_page page, const json_t *cases, json_t *columns, const char *key,
                         const char *name_key, const char *column, const char *heading)
 {
-    struct pm_table table = { 0 };
+    struct pm_table table = {};
     pm_table_row(&table, "%s%s\tpredicted\tmeasured\terror",
-                 case_cells(columns, NULL, &table.arena), column);
+                 case_cells(columns, nullptr, &table.arena), column);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *entry = json_array_get(cases, i), *parts = json_object_get(entry, key);
         size_t count = json_array_size(parts),
@@ -177,8 +177,8 @@ static json_t *texts_of(const json_t *cases, const char *key)
 static void write_texts(struct pm_page page, const json_t *cases, const char *key,
                         const char *heading)
 {
-    json_t *texts = texts_of(cases, key), *unused = NULL;
-    const char *text = NULL;
+    json_t *texts = texts_of(cases, key), *unused = nullptr;
+    const char *text = nullptr;
     if (json_object_size(texts) > 0)
         pm_page_heading(page, heading);
     json_object_foreach (texts, text, unused)
@@ -189,14 +189,14 @@ static void write_texts(struct pm_page page, const json_t *cases, const char *ke
 static void write_settings(struct pm_page page, const json_t *cases)
 {
     json_t *shared = json_copy(json_object_get(json_array_get(cases, 0), "parameters")),
-           *value = NULL;
-    const char *key = NULL;
-    void *next = NULL;
+           *value = nullptr;
+    const char *key = nullptr;
+    void *next = nullptr;
     json_object_foreach_safe (shared, next, key, value) {
         if (!is_constant(cases, key))
             json_object_del(shared, key);
     }
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     pm_page_heading(page, json_array_size(cases) > 1 ? "Settings of every case" : "Settings");
     pm_page_paragraph(page, "%s", pm_settings_text(shared, &arena));
     pm_arena_free(&arena);

@@ -93,7 +93,7 @@ size_t pm_trial_subjects(struct pm_trial *trial, struct pm_subject subjects[2])
         subjects[0].run = run_job;
         subjects[0].state = trial;
     }
-    subjects[1].loop = NULL;
+    subjects[1].loop = nullptr;
     subjects[1].run = run_profile;
     subjects[1].state = trial;
     subjects[1].brief = true;

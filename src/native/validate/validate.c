@@ -20,7 +20,7 @@ struct campaign {
     const struct pm_grid *grid;
     size_t count;
     struct pm_validation validation;
-    const struct pm_isa *peak_isa; /* the machine's; NULL if the peak cannot be compared */
+    const struct pm_isa *peak_isa; /* the machine's; nullptr if the peak cannot be compared */
     json_t *document;
 };
 
@@ -50,11 +50,11 @@ static bool check_cases(const struct campaign *campaign, struct pm_error *error)
 {
     bool good = true;
     for (size_t i = 1; good && i < campaign->count; i++) {
-        struct pm_arena arena = { 0 };
+        struct pm_arena arena = {};
         struct pm_scenario scenario;
         struct pm_prediction prediction;
         good = take_case(campaign, i, &arena, &scenario, error) &&
-               pm_scenario_predict(&scenario, NULL, &prediction, error);
+               pm_scenario_predict(&scenario, nullptr, &prediction, error);
         pm_arena_free(&arena);
     }
     return good;
@@ -86,7 +86,7 @@ static bool time_batch(const struct campaign *campaign, struct batch *batch, str
     struct pm_subject *peak = &batch->subjects[batch->subject_count];
     const struct pm_machine *machine = &campaign->scenarios->node.host;
     bool probed = machine->origin == PM_PROBED;
-    struct pm_peak_loop loop = { 0 };
+    struct pm_peak_loop loop = {};
     if (campaign->peak_isa) {
         loop = pm_peak_loop_of(campaign->peak_isa);
         *peak = (struct pm_subject){ .loop = loop.loop, .brief = true };
@@ -103,7 +103,7 @@ static bool time_batch(const struct campaign *campaign, struct batch *batch, str
         .last_share = (double)(batch->first + batch->count) / (double)campaign->count,
     };
     if (!pm_rounds_run(&batch->conditions.rounds, batch->subjects,
-                       batch->subject_count + (loop.loop != NULL), error))
+                       batch->subject_count + (loop.loop != nullptr), error))
         return false;
     batch->conditions.flops_per_cycle = loop.loop ? loop.flops / peak->timing.cycles : 0;
     return true;
@@ -136,13 +136,14 @@ static bool prepare(struct campaign *campaign, struct pm_error *error)
         return false;
     const struct pm_isa *stated = pm_likeness_isa(machine), **isa = &campaign->validation.run.isa;
     const char *forced = getenv("PERFMODEL_ISA");
-    if (!*isa && !pm_isa_choose(stated && !(forced && *forced) ? stated->name : NULL, isa, error))
+    if (!*isa &&
+        !pm_isa_choose(stated && !(forced && *forced) ? stated->name : nullptr, isa, error))
         return false;
     if (stated && stated != *isa)
         pm_document_note(campaign->document,
                          "The kernels use %s, but the machine file describes %s.", (*isa)->name,
                          stated->name);
-    campaign->peak_isa = stated && stated->vector_bits == machine->vector.bits ? stated : NULL;
+    campaign->peak_isa = stated && stated->vector_bits == machine->vector.bits ? stated : nullptr;
     if (campaign->validation.case_seconds <= 0)
         campaign->validation.case_seconds = fmax(0.1, fmin(1.5, 12 / (double)campaign->count));
     return check_cases(campaign, error);

@@ -8,9 +8,9 @@
 
 enum { PM_MAX_CASES = 10000 };
 
-/* `{ 0 }` gives the defaults. */
+/* `{}` gives the defaults. */
 struct pm_validation {
-    struct pm_run_options run; /* a NULL `isa` is chosen to suit the machine */
+    struct pm_run_options run; /* a nullptr `isa` is chosen to suit the machine */
     double tolerance;          /* 0: 10%, and `mispredicted` does not fail */
     double min_efficiency;
     double case_seconds; /* time to spend on a case, on average; 0: what suits their number */
@@ -26,7 +26,7 @@ bool pm_validate_list(const struct pm_scenario *scenarios, size_t count,
                       const struct pm_validation *validation, json_t **document,
                       struct pm_error *error);
 
-/* The same for each point of a grid; a NULL grid is the scenario alone. */
+/* The same for each point of a grid; a nullptr grid is the scenario alone. */
 bool pm_validate_grid(const struct pm_scenario *scenario, const struct pm_grid *grid,
                       const struct pm_validation *validation, json_t **document,
                       struct pm_error *error);

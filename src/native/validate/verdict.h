@@ -1,8 +1,6 @@
 /* What a measurement says of a prediction. */
 #pragma once
 
-#include <stdbool.h>
-
 enum pm_verdict {
     PM_OK,
     PM_MISPREDICTED,

@@ -40,16 +40,16 @@ static const struct chart {
     bool (*suits)(const json_t *document);
     void (*write)(FILE *script, const json_t *document);
 } charts[] = {
-    { "sensitivity", "sensitivity", NULL, pm_chart_sensitivity },
-    { "timeline", "thread_loads", NULL, pm_chart_timeline },
-    { "roofline", NULL, has_roofline, pm_chart_roofline },
-    { "phases", "phases", NULL, pm_chart_phases },
-    { "validation", "cases", NULL, pm_chart_validation },
-    { "curve", "curve", NULL, pm_chart_miss_curve },
-    { "staircase", "staircase", NULL, pm_chart_staircase },
-    { "pareto", "pareto", NULL, pm_chart_pareto },
-    { "heat", NULL, has_plane, pm_chart_heat },
-    { "lines", "axes", NULL, pm_chart_lines },
+    { "sensitivity", "sensitivity", nullptr, pm_chart_sensitivity },
+    { "timeline", "thread_loads", nullptr, pm_chart_timeline },
+    { "roofline", nullptr, has_roofline, pm_chart_roofline },
+    { "phases", "phases", nullptr, pm_chart_phases },
+    { "validation", "cases", nullptr, pm_chart_validation },
+    { "curve", "curve", nullptr, pm_chart_miss_curve },
+    { "staircase", "staircase", nullptr, pm_chart_staircase },
+    { "pareto", "pareto", nullptr, pm_chart_pareto },
+    { "heat", nullptr, has_plane, pm_chart_heat },
+    { "lines", "axes", nullptr, pm_chart_lines },
 };
 
 /* Okabe and Ito's colours, with the faint yellow last. */
@@ -67,7 +67,7 @@ static const struct chart *find_chart(const json_t *document, const char *name)
     for (size_t i = 0; i < PM_COUNT(charts); i++)
         if ((!name || pm_name_equal(charts[i].name, name)) && suits(&charts[i], document))
             return &charts[i];
-    return NULL;
+    return nullptr;
 }
 
 bool pm_chart_suits(const json_t *document, const char *name)
@@ -80,7 +80,7 @@ static const struct terminal *find_terminal(const char *path)
     for (size_t i = 0; i < PM_COUNT(terminals); i++)
         if (pm_path_ends(path, terminals[i].ending))
             return &terminals[i];
-    return NULL;
+    return nullptr;
 }
 
 bool pm_chart_check_path(const char *path, struct pm_error *error)
@@ -120,8 +120,8 @@ bool pm_chart_draw(const json_t *document, const char *name, const char *path,
 {
     const struct chart *chart = find_chart(document, name);
     struct pm_process gnuplot = { .argv = (const char *[]){ "gnuplot", "--default-settings",
-                                                            "/dev/stdin", NULL } };
-    char *text = NULL;
+                                                            "/dev/stdin", nullptr } };
+    char *text = nullptr;
     if (!pm_chart_check_path(path, error))
         return false;
     if (!chart)

@@ -13,7 +13,7 @@ static const json_t *cell(struct plane plane, int column, int row)
 {
     bool inside = column >= 0 && row >= 0 && column < plane.columns && row < plane.rows;
     return inside ? json_array_get(plane.points, (size_t)column * (size_t)plane.rows + (size_t)row)
-                  : NULL;
+                  : nullptr;
 }
 
 static bool is_limited_by(const json_t *point, const char *bottleneck)
@@ -50,8 +50,8 @@ static int room(struct plane plane, int column, int row, int right, int up)
 /* Each bottleneck is named once, in the cell that has the most of its region around it. */
 static void write_names(FILE *script, struct plane plane)
 {
-    json_t *places = json_object(), *place = NULL;
-    const char *name = NULL;
+    json_t *places = json_object(), *place = nullptr;
+    const char *name = nullptr;
     for (int i = 0; i < plane.columns * plane.rows; i++) {
         int column = i / plane.rows, row = i % plane.rows;
         name = pm_json_get_text(cell(plane, column, row), "bottleneck");

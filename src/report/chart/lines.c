@@ -89,13 +89,13 @@ static const json_t *find_phase(const json_t *point, const char *name)
     for (size_t i = 0; i < json_array_size(phases); i++)
         if (strcmp(pm_json_get_text(json_array_get(phases, i), "name"), name) == 0)
             return json_array_get(phases, i);
-    return NULL;
+    return nullptr;
 }
 
 /* The phases that take a visible share of the time somewhere, as the keys of a new object. */
 static json_t *visible_phases(const json_t *points)
 {
-    json_t *names = json_object(), *point = NULL;
+    json_t *names = json_object(), *point = nullptr;
     size_t index = 0;
     json_array_foreach (points, index, point) {
         const json_t *phases = json_object_get(point, "phases");
@@ -116,8 +116,8 @@ static void write_data(FILE *script, const struct curves *curves, struct pm_meas
     for (size_t curve = 0; curve < curves->count; curve++) {
         for (size_t step = 0; step < curves->length; step++) {
             const json_t *point = json_array_get(curves->points, point_index(curves, curve, step));
-            const char *name = NULL;
-            json_t *unused = NULL;
+            const char *name = nullptr;
+            json_t *unused = nullptr;
             pm_script(script, "%g %g %g %g",
                       pm_json_get_number(
                           json_array_get(json_object_get(curves->axis, "values"), step), "number"),
@@ -165,8 +165,8 @@ static void write_y_axis(FILE *script, struct pm_measure measure)
 /* Goto's plot, for any model: the total and the kernel above, and each phase's share below. */
 static void write_phase_panel(FILE *script, json_t *phases, const char *style)
 {
-    const char *name = NULL;
-    json_t *unused = NULL;
+    const char *name = nullptr;
+    json_t *unused = nullptr;
     int count = 0;
     fputs("unset title\nunset logscale y\nunset offsets\nset yrange [0:100]\nset ytics 25\nset "
           "ylabel 'share of the time (%)'\nset xlabel x_label\n",
@@ -183,7 +183,7 @@ void pm_chart_lines(FILE *script, const json_t *document)
 {
     struct curves curves = curves_of(document);
     struct pm_measure measure = pm_measure_of(document);
-    json_t *phases = visible_phases(curves.count == 1 ? curves.points : NULL);
+    json_t *phases = visible_phases(curves.count == 1 ? curves.points : nullptr);
     bool has_panel = json_object_size(phases) > 1;
     const char *style = curves.length > 40 ? "lines" : "linespoints";
     int count = 0;
@@ -221,7 +221,7 @@ static void write_costs(FILE *script, const char *block, const json_t *points,
                         struct pm_measure measure)
 {
     size_t index = 0;
-    json_t *point = NULL;
+    json_t *point = nullptr;
     pm_script(script, "$%s << END\n", block);
     json_array_foreach (points, index, point)
         pm_script(script, "%g %g\n", pm_json_get_number(point, "cost"),

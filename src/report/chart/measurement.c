@@ -8,9 +8,9 @@
 /* The parameter that tells the cases apart best: the first of those with the most values. */
 static const char *leading_parameter(const json_t *cases, bool *is_unique)
 {
-    const char *key = NULL, *best = "";
+    const char *key = nullptr, *best = "";
     size_t most = 0;
-    json_t *unused = NULL;
+    json_t *unused = nullptr;
     json_object_foreach (json_object_get(json_array_get(cases, 0), "parameters"), key, unused) {
         json_t *seen = json_object();
         for (size_t i = 0; i < json_array_size(cases); i++) {
@@ -58,7 +58,7 @@ void pm_chart_validation(FILE *script, const json_t *document)
     struct pm_chart_unit unit =
         as_rate ? (struct pm_chart_unit){ "GFLOP/s", 1 } : pm_chart_time_unit(times.most);
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     fputs("$cases << END\n", script);
     json_array_foreach (cases, index, row) {
         double predicted = pm_json_get_number(row, "predicted_seconds"),
@@ -86,7 +86,7 @@ void pm_chart_validation(FILE *script, const json_t *document)
 static void mark_caches(FILE *script, const json_t *levels)
 {
     size_t index = 0;
-    json_t *level = NULL;
+    json_t *level = nullptr;
     json_array_foreach (levels, index, level) {
         double size = pm_json_get_number(level, "size_bytes");
         if (size > 0)
@@ -100,7 +100,7 @@ static void mark_caches(FILE *script, const json_t *levels)
 static void write_sizes(FILE *script, const json_t *rows, const char *first, const char *second)
 {
     size_t index = 0;
-    json_t *row = NULL;
+    json_t *row = nullptr;
     fputs("$sizes << END\n", script);
     json_array_foreach (rows, index, row)
         pm_script(script, "%g %g %g\n", pm_json_get_number(row, "size_bytes"),

@@ -73,7 +73,7 @@ void pm_chart_timeline(FILE *script, const json_t *document)
            ceiling = pm_json_get_number(document, "ceiling_seconds");
     struct pm_chart_unit unit = pm_chart_time_unit(seconds);
     size_t count = json_array_size(loads), index = 0, on_host = 0;
-    json_t *load = NULL;
+    json_t *load = nullptr;
     fputs("$threads << END\n", script);
     json_array_foreach (loads, index, load) {
         bool is_host = strcmp(pm_json_get_text(load, "device"), "host") == 0;
@@ -117,7 +117,7 @@ void pm_chart_phases(FILE *script, const json_t *document)
     double longest = pm_extent_of(phases, "seconds").most;
     struct pm_chart_unit unit = pm_chart_time_unit(longest);
     size_t index = 0;
-    json_t *phase = NULL;
+    json_t *phase = nullptr;
     fputs("$bars << END\n", script);
     json_array_foreach (phases, index, phase)
         pm_script(script, "%d %g\n", (int)index, pm_json_get_number(phase, "seconds") * unit.scale);

@@ -14,7 +14,7 @@ enum { MOST_CELLS = PM_MAX_AXES * PM_MAX_AXIS_NAMES + PM_MAX_TIES + PM_MAX_COLUM
 struct cell {
     const char *name;
     struct pm_value value;
-    const struct pm_knob *knob; /* NULL for a result */
+    const struct pm_knob *knob; /* nullptr for a result */
     int width;                  /* for a terminal, if not that of a figure */
 };
 
@@ -71,7 +71,7 @@ static void fill(const struct pm_sweep *sweep, const struct pm_point *point, str
     add_number(row, "ceiling_gflops", flops / prediction->ceiling_seconds / 1e9);
     if (predicted)
         row->bottleneck = pm_bottleneck_name(&point->scenario.node.host, prediction->bottleneck);
-    add_text(row, "bottleneck", predicted ? row->bottleneck.text : NULL, 20);
+    add_text(row, "bottleneck", predicted ? row->bottleneck.text : nullptr, 20);
     if (sweep->request.cost)
         add_number(row, pm_cost_key, predicted ? point->cost : NAN);
     for (const struct pm_term *term = part->columns;
@@ -79,27 +79,28 @@ static void fill(const struct pm_sweep *sweep, const struct pm_point *point, str
         row->cells[row->count++] =
             (struct cell){ term->name,
                            predicted ? pm_term_value(term, &point->scenario, prediction) : missing,
-                           .knob = term->result ? NULL : &term->knob };
-    add_text(row, "error", point && point->state != PM_POINT_GOOD ? point->error.message : NULL, 1);
+                           .knob = term->result ? nullptr : &term->knob };
+    add_text(row, "error", point && point->state != PM_POINT_GOOD ? point->error.message : nullptr,
+             1);
 }
 
-/* NULL for a number. A machine's figures are plain numbers unless in cycles; a parameter is as
+/* nullptr for a number. A machine's figures are plain numbers unless in cycles; a parameter is as
  * `predict` has it. */
 static const char *word_of(const struct cell *cell, struct pm_label *label)
 {
-    const struct pm_field *field = cell->knob ? cell->knob->field : NULL;
+    const struct pm_field *field = cell->knob ? cell->knob->field : nullptr;
     if (cell->value.text || !field || isnan(cell->value.number))
         return cell->value.text;
     bool has_unit = cell->value.in_cycles ||
                     (field->unit != PM_UNIT_NONE && cell->knob->target == PM_KNOB_PARAMETER);
     bool is_word = !pm_field_is_numeric(field) || (field->zero && cell->value.number == 0);
-    return has_unit || is_word ? pm_field_spell(field, cell->value, label) : NULL;
+    return has_unit || is_word ? pm_field_spell(field, cell->value, label) : nullptr;
 }
 
 void pm_row_csv_header(const struct pm_sweep *sweep, FILE *stream)
 {
     struct row row;
-    fill(sweep, NULL, &row);
+    fill(sweep, nullptr, &row);
     for (size_t i = 0; i < row.count; i++) {
         pm_csv_text(stream, row.cells[i].name);
         fputc(i + 1 < row.count ? ',' : '\n', stream);
@@ -162,7 +163,7 @@ static void write_text(const struct pm_sweep *sweep, const struct pm_point *poin
 
 void pm_row_text_header(const struct pm_sweep *sweep, FILE *stream)
 {
-    write_text(sweep, NULL, stream);
+    write_text(sweep, nullptr, stream);
 }
 
 void pm_row_text(const struct pm_sweep *sweep, const struct pm_point *point, FILE *stream)

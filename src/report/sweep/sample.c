@@ -34,7 +34,7 @@ bool pm_sample_plan(const struct pm_sweep *sweep, const char *chart, struct pm_a
                     struct pm_sample *sample, struct pm_error *error)
 {
     const struct pm_grid *grid = &sweep->parts->grid;
-    bool any_shape = chart ? pm_name_equal(chart, "pareto") : sweep->request.cost != NULL;
+    bool any_shape = chart ? pm_name_equal(chart, "pareto") : sweep->request.cost != nullptr;
     bool is_plane = !(chart && pm_name_equal(chart, "lines")) &&
                     sweep->request.machine_count == 1 && grid->axis_count == 2 &&
                     is_numeric(&grid->axes[0]) && is_numeric(&grid->axes[1]) &&
@@ -75,7 +75,7 @@ json_t **pm_sample_slot(const struct pm_sample *sample, uint64_t index)
     for (unsigned axis = sample->axis_count; axis-- > 0; index /= sample->counts[axis]) {
         uint64_t step = index % sample->counts[axis];
         if (step % sample->strides[axis])
-            return NULL;
+            return nullptr;
         slot += step / sample->strides[axis] * size;
         size *= kept(sample, axis);
     }
@@ -85,7 +85,7 @@ json_t **pm_sample_slot(const struct pm_sample *sample, uint64_t index)
 json_t *pm_sample_point(const struct pm_point *point)
 {
     if (point->state != PM_POINT_GOOD)
-        return NULL;
+        return nullptr;
     json_t *figures = pm_json_headline(&point->scenario.node.host, &point->prediction);
     json_object_set_new(figures, "cost", pm_json_number(point->cost));
     return figures;

@@ -14,11 +14,11 @@ struct pm_sample {
     json_t **slots;
 };
 
-/* Refuses a sweep that no chart can show; `chart` is the name of the one asked for, or NULL. */
+/* Refuses a sweep that no chart can show; `chart` is the name of the one asked for, or nullptr. */
 bool pm_sample_plan(const struct pm_sweep *sweep, const char *chart, struct pm_arena *arena,
                     struct pm_sample *sample, struct pm_error *error);
 
-/* The place for a point's document; NULL if the chart leaves it out. Threads may fill places at
+/* The place for a point's document; nullptr if the chart leaves it out. Threads may fill places at
  * once. The arena frees what they hold. */
 json_t **pm_sample_slot(const struct pm_sample *sample, uint64_t index);
 

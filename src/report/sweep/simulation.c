@@ -34,7 +34,7 @@ static bool add_point(void *context, const struct pm_point *point, const struct 
 {
     static const char *const kept[] = { "accesses", "seconds", "bottleneck", "levels", "tlbs" };
     struct gathering *gathering = context;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     json_t *row = json_pack("{s:o, s:o}", "parameters", pm_row_inputs(gathering->sweep, point),
                             "point", pm_json_text(pm_row_place(gathering->sweep, point, &arena)));
     pm_arena_free(&arena);
@@ -49,7 +49,7 @@ static bool add_point(void *context, const struct pm_point *point, const struct 
     for (size_t i = 0; i < PM_COUNT(kept); i++)
         json_object_set(row, kept[i], json_object_get(whole, kept[i]));
     json_object_set(gathering->document, "rules", json_object_get(whole, "rules"));
-    json_t **slot = gathering->sample ? pm_sample_slot(gathering->sample, point->index) : NULL;
+    json_t **slot = gathering->sample ? pm_sample_slot(gathering->sample, point->index) : nullptr;
     if (slot) {
         const json_t *level = charted_level(gathering->sweep, row);
         *slot = json_pack("{s:O, s:O}", "misses", json_object_get(level, "misses"), "bottleneck",
@@ -68,7 +68,7 @@ bool pm_json_geometries(const struct pm_sweep *sweep, struct pm_simulator_option
     struct gathering gathering = { sweep, options, sample, pm_json_sweep_head(sweep) };
     json_object_set_new(gathering.document, "points", json_array());
     bool done = pm_sweep_simulate(sweep, options, progress, add_point, &gathering, error);
-    *document = done ? json_incref(gathering.document) : NULL;
+    *document = done ? json_incref(gathering.document) : nullptr;
     json_decref(gathering.document);
     return done;
 }
@@ -93,10 +93,10 @@ static const char *level_cells(const json_t *point, bool names, struct pm_arena 
 void pm_geometries_print(FILE *stream, const json_t *document)
 {
     struct pm_page page = { stream, false };
-    struct pm_table table = { 0 }, refusals = { 0 };
+    struct pm_table table = {}, refusals = {};
     const char *header = "";
     size_t index = 0;
-    json_t *point = NULL;
+    json_t *point = nullptr;
     pm_page_title(page, "%s: misses at each level, and the time that the traffic costs",
                   pm_json_get_text(document, "model"));
     pm_table_row(&refusals, "\t");
@@ -108,7 +108,7 @@ void pm_geometries_print(FILE *stream, const json_t *document)
             continue;
         }
         if (strcmp(names, header) != 0) {
-            pm_page_table(page, NULL, &table);
+            pm_page_table(page, nullptr, &table);
             pm_table_row(&table, "point%s\ttime", names);
             header = names;
         }
@@ -116,7 +116,7 @@ void pm_geometries_print(FILE *stream, const json_t *document)
                      level_cells(point, false, &table.arena),
                      pm_show(pm_json_get_number(point, "seconds"), PM_UNIT_DURATION).text);
     }
-    pm_page_table(page, NULL, &table);
+    pm_page_table(page, nullptr, &table);
     pm_page_table(page, "Impossible", &refusals);
     pm_page_heading(page, "Settings");
     pm_text_settings(stream, json_object_get(document, "parameters"));

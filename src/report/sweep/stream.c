@@ -30,7 +30,7 @@ static void take_point(void *context, const struct pm_point *point, FILE *stream
 {
     const struct writing *writing = context;
     json_t **slot =
-        writing->output->sample ? pm_sample_slot(writing->output->sample, point->index) : NULL;
+        writing->output->sample ? pm_sample_slot(writing->output->sample, point->index) : nullptr;
     if (slot)
         *slot = pm_sample_point(point);
     if (writing->output->stream && !writing->output->front_only)
@@ -45,7 +45,7 @@ static bool take_outcome(void *context, struct pm_outcome outcome)
 
 static void write_front(const struct writing *writing)
 {
-    struct pm_point point = { 0 };
+    struct pm_point point = {};
     for (size_t i = 0; i < writing->trend.front_count; i++) {
         pm_sweep_predict(writing->sweep, writing->trend.front[i].index, &point);
         write_row(writing, &point, i == 0, writing->output->stream);
@@ -97,7 +97,7 @@ static void write_tail(const struct writing *writing, const json_t *head, const 
 bool pm_sweep_write(const struct pm_sweep *sweep, const struct pm_sweep_output *output,
                     json_t **summary, struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct writing writing = { sweep, output, { sweep, .arena = &arena } };
     struct pm_sweep_reader reader = { take_point, take_outcome, &writing, output->stream,
                                       output->progress };
@@ -105,7 +105,7 @@ bool pm_sweep_write(const struct pm_sweep *sweep, const struct pm_sweep_output *
     if (output->stream)
         write_head(&writing, head);
     bool done = pm_sweep_run(sweep, &reader, error);
-    *summary = done ? pm_json_sweep_summary(&writing.trend) : NULL;
+    *summary = done ? pm_json_sweep_summary(&writing.trend) : nullptr;
     if (done && output->front_only)
         write_front(&writing);
     if (done && output->stream)

@@ -5,10 +5,10 @@
 #include "report/sweep/sample.h"
 
 struct pm_sweep_output {
-    FILE *stream; /* NULL if only the summary is wanted */
+    FILE *stream; /* nullptr if only the summary is wanted */
     enum pm_format format;
     bool front_only;                /* the rows of the Pareto front alone, cheapest first */
-    const struct pm_sample *sample; /* filled for a chart; may be NULL */
+    const struct pm_sample *sample; /* filled for a chart; may be nullptr */
     struct pm_progress progress;
 };
 

@@ -17,9 +17,9 @@ struct summary {
 json_t *pm_json_sweep_head(const struct pm_sweep *sweep)
 {
     const struct pm_scenario *scenario = &sweep->parts->scenario;
-    json_t *parameters = pm_json_settings(&scenario->node, &scenario->workload), *value = NULL;
-    const char *name = NULL;
-    void *next = NULL;
+    json_t *parameters = pm_json_settings(&scenario->node, &scenario->workload), *value = nullptr;
+    const char *name = nullptr;
+    void *next = nullptr;
     json_object_foreach_safe (parameters, next, name, value) {
         struct pm_knob knob;
         struct pm_error ignored;

@@ -75,7 +75,7 @@ static bool walk_costs(const struct pm_machine *machine, struct pm_costs *costs,
 bool pm_parallel_addresses(const struct pm_node *node, const struct pm_workload *workload,
                            struct pm_access_sink *sink, struct pm_error *error)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_costs *costs = pm_costs_open(workload, &arena, error);
     bool done = costs && walk_costs(&node->host, costs, &arena, sink, error);
     pm_arena_free(&arena);

@@ -52,14 +52,14 @@ struct pm_costs *pm_costs_open(const struct pm_workload *workload, struct pm_are
     struct pm_costs *costs = pm_arena_alloc(arena, 1, sizeof *costs);
     if (!costs) {
         pm_fail_memory(error);
-        return NULL;
+        return nullptr;
     }
     const struct pm_parallel_program *program = workload->program;
     costs->workload = workload;
     bool trial = program->source == PM_FROM_TRIAL_DIVISION;
     return (trial ? open_trial : open_given)(costs, pm_number(workload, PM_PARALLEL_N), error)
                ? costs
-               : NULL;
+               : nullptr;
 }
 
 /* A turn is a branch that no predictor foresees: at each factor, where a run of skips ends, and at
@@ -108,7 +108,7 @@ bool pm_costs_read(struct pm_costs *costs, uint64_t first, size_t count, struct 
 
 struct pm_parts pm_costs_at(const struct pm_costs *costs, size_t at)
 {
-    struct pm_parts parts = { 0 };
+    struct pm_parts parts = {};
     for (unsigned part = 0; part < PM_PARTS; part++)
         if (pm_parts_hold(costs->parts, part))
             parts.of[part] = costs->block[part][at];

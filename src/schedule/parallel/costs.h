@@ -18,7 +18,7 @@ struct pm_costs {
     double block[PM_PARTS][PM_COST_BLOCK]; /* only the rows of `parts` are filled */
 };
 
-/* `workload` has its `n`, and outlives the result. NULL on failure. */
+/* `workload` has its `n`, and outlives the result. nullptr on failure. */
 struct pm_costs *pm_costs_open(const struct pm_workload *workload, struct pm_arena *arena,
                                struct pm_error *error);
 

@@ -120,7 +120,7 @@ static bool read_efforts(void *context, uint64_t first, size_t count, struct pm_
     if (!pm_costs_read(run->costs, run->device->first + first, count, error))
         return false;
     for (size_t at = 0; at < count; at++)
-        efforts[at] = (struct pm_effort){ 0 };
+        efforts[at] = (struct pm_effort){};
     for (unsigned part = 0; part < PM_PARTS; part++)
         if (pm_parts_hold(run->costs->parts, part))
             add_part(run, part, count, efforts);
@@ -128,7 +128,7 @@ static bool read_efforts(void *context, uint64_t first, size_t count, struct pm_
     return true;
 }
 
-_Static_assert((int)PM_MAX_EACH <= (int)PM_COST_BLOCK, "a block holds what the simulator asks for");
+static_assert((int)PM_MAX_EACH <= (int)PM_COST_BLOCK, "a block holds what the simulator asks for");
 
 bool pm_device_play(struct pm_device *device, struct pm_costs *costs, struct pm_arena *arena,
                     struct pm_error *error)

@@ -141,7 +141,7 @@ bool pm_cost_formula_values(const struct pm_workload *workload, enum pm_part par
                             size_t count, double *values, struct pm_error *error)
 {
     const struct pm_parallel_program *program = workload->program;
-    struct pm_parts weights = { 0 };
+    struct pm_parts weights = {};
     weights.of[part] = 1;
     evaluate(workload, &program->formula.formula, &weights, first, count, values);
     for (size_t at = 0; at < count; at++)
@@ -158,10 +158,10 @@ static bool is_linear_at(const struct pm_workload *workload, uint64_t index)
 {
     const struct pm_parallel_program *program = workload->program;
     const struct pm_cost_formula *cost = &program->formula;
-    struct pm_parts all = { 0 };
+    struct pm_parts all = {};
     double sum = 0, value;
     for (unsigned part = 0; part < PM_USER_PARTS; part++) {
-        struct pm_parts one = { 0 };
+        struct pm_parts one = {};
         one.of[part] = 1;
         all.of[part] = part + 2;
         evaluate(workload, &cost->formula, &one, index, 1, &value);

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-static const char *const variants[] = { "scalar", "vector", NULL };
-static const char *const modes[] = { "async|asynchronous", "sync|synchronous", NULL };
+static const char *const variants[] = { "scalar", "vector", nullptr };
+static const char *const modes[] = { "async|asynchronous", "sync|synchronous", nullptr };
 
 const struct pm_field pm_parallel_fields[PM_PARALLEL_FIRST_SYMBOL] = {
     PM_COMMON_PARAMETERS,
@@ -50,7 +50,7 @@ static bool load(struct pm_workload *workload, struct pm_source *source, struct 
     struct pm_field *all = pm_arena_alloc(arena, PM_MAX_PARAMETERS, sizeof *all);
     if (!program || !all)
         return pm_fail_memory(error);
-    program->factorization = source->routine != NULL;
+    program->factorization = source->routine != nullptr;
     workload->program = program;
     workload->fields = memcpy(all, pm_parallel_fields, sizeof pm_parallel_fields);
     workload->field_count = PM_PARALLEL_FIRST_SYMBOL;

@@ -34,7 +34,7 @@ const struct pm_part_unit *pm_part_unit_find(const char *name)
     for (size_t index = 0; index < PM_COUNT(units); index++)
         if (pm_name_equal(name, units[index].name))
             return &units[index];
-    return NULL;
+    return nullptr;
 }
 
 const char *pm_part_name(enum pm_part part)

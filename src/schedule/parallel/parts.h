@@ -1,8 +1,6 @@
 /* What the cost of an iteration is counted in. */
 #pragma once
 
-#include <stdbool.h>
-
 enum pm_part {
     /* These three overlap with each other. */
     PM_PART_FLOPS,
@@ -38,7 +36,7 @@ struct pm_part_unit {
     double scale;
 };
 
-/* NULL if `name` is none. */
+/* nullptr if `name` is none. */
 const struct pm_part_unit *pm_part_unit_find(const char *name);
 
 /* "flops", "seconds" and so on. */

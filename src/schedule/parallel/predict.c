@@ -80,9 +80,9 @@ static void add_phases(const struct pm_outcome *outcome, struct pm_prediction *p
 /* Two devices may each take the part that suits them, so each part gives a bound by itself. */
 static struct pm_ceiling shared_ceiling(const struct pm_outcome *outcome)
 {
-    struct pm_ceiling slowest = { 0 };
+    struct pm_ceiling slowest = {};
     for (unsigned part = 0; part < PM_PARTS; part++) {
-        struct pm_parts one = { 0 };
+        struct pm_parts one = {};
         one.of[part] = outcome->totals.of[part];
         struct pm_ceiling host = pm_tariff_ceiling(&outcome->host.tariff, &one);
         struct pm_ceiling card = pm_tariff_ceiling(&outcome->coprocessor.tariff, &one);
@@ -159,7 +159,7 @@ bool pm_parallel_predict(const struct pm_node *node, struct pm_prediction *predi
 {
     if (!pm_parallel_resolve(node, &prediction->workload, error))
         return false;
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct pm_outcome outcome;
     bool done = pm_outcome_play(node, &prediction->workload, &arena, &outcome, error);
     if (done) {

@@ -15,7 +15,7 @@ struct pm_cost_formula {
     size_t index_slot;
     bool has_units; /* without any, the whole value counts in the one part that is used */
     struct {
-        const struct pm_part_unit *unit; /* NULL: the index, or a parameter */
+        const struct pm_part_unit *unit; /* nullptr: the index, or a parameter */
         unsigned parameter;
     } slots[PM_MAX_COST_NAMES];
 };
@@ -24,7 +24,7 @@ struct pm_cost_formula {
 struct pm_cost_table {
     size_t rows, width;
     const double *numbers;
-    const char *machine; /* from the column of that name, or NULL */
+    const char *machine; /* from the column of that name, or nullptr */
 };
 
 enum pm_cost_source { PM_FROM_TRIAL_DIVISION, PM_FROM_FORMULA, PM_FROM_TABLE };
@@ -35,7 +35,7 @@ struct pm_parallel_program {
     unsigned parts; /* the set that a formula or a table uses */
     struct pm_cost_formula formula;
     struct pm_cost_table table;
-    const struct pm_machine *measured_on; /* NULL: the host that is predicted */
+    const struct pm_machine *measured_on; /* nullptr: the host that is predicted */
 };
 
 /* Is this one of a formula's names that needs no parameter of its own? */

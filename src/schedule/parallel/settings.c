@@ -21,13 +21,13 @@ static bool is_in_file(const struct pm_source *source, const struct pm_setting *
 static bool replace_costs(struct pm_workload *workload, struct pm_source *source,
                           struct pm_error *error)
 {
-    const struct pm_setting *newest = NULL;
+    const struct pm_setting *newest = nullptr;
     for (size_t index = source->setting_count; index-- > 0;) {
         struct pm_setting *setting = &source->settings[index];
         bool table = sets(setting, PM_PARALLEL_COSTS);
         bool costs = table || sets(setting, PM_PARALLEL_COST);
         if (!newest) {
-            newest = costs ? setting : NULL;
+            newest = costs ? setting : nullptr;
             continue;
         }
         bool newest_table = sets(newest, PM_PARALLEL_COSTS);
@@ -61,11 +61,11 @@ static bool anchor_paths(struct pm_source *source, struct pm_arena *arena, struc
 /* OpenMP's own spelling, "dynamic,30", sets the chunk too. */
 static bool split_schedule(struct pm_source *source, struct pm_arena *arena, struct pm_error *error)
 {
-    struct pm_setting *schedule = NULL;
+    struct pm_setting *schedule = nullptr;
     for (size_t index = 0; index < source->setting_count; index++)
         if (sets(&source->settings[index], PM_PARALLEL_SCHEDULE))
             schedule = &source->settings[index];
-    const char *comma = schedule && schedule->value ? strchr(schedule->value, ',') : NULL;
+    const char *comma = schedule && schedule->value ? strchr(schedule->value, ',') : nullptr;
     if (!comma)
         return true;
     struct pm_setting *settings =

@@ -35,12 +35,12 @@ static bool is_one_of(const char *name, const char *const *names)
     return false;
 }
 
-static const char *const time_names[] = { "time", "duration", "elapsed", "runtime", NULL };
-static const char *const cost_names[] = { "cost", "costs", "work", "weight", NULL };
-static const char *const index_names[] = { "i", "index", "iteration", "iter", NULL };
+static const char *const time_names[] = { "time", "duration", "elapsed", "runtime", nullptr };
+static const char *const cost_names[] = { "cost", "costs", "work", "weight", nullptr };
+static const char *const index_names[] = { "i", "index", "iteration", "iter", nullptr };
 static const char *const summary_names[] = { "total", "total:", "totals",  "grand total",
-                                             "sum",   "mean",   "average", NULL };
-static const char *const machine_names[] = { "machine", "measured_on", NULL };
+                                             "sum",   "mean",   "average", nullptr };
+static const char *const machine_names[] = { "machine", "measured_on", nullptr };
 
 /* A header is a unit, or ends in one as "time (ms)" and "cost_us" do; or "time" or "cost". */
 static bool read_header(const char *name, struct column *column)
@@ -185,7 +185,7 @@ static bool grow(double **numbers, size_t count)
 {
     double *grown = realloc(*numbers, count * sizeof *grown);
     *numbers = grown ? grown : *numbers;
-    return grown != NULL;
+    return grown != nullptr;
 }
 
 static bool read_row(void *context, const struct pm_csv_row *row, struct pm_error *error)

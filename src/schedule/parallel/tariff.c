@@ -131,7 +131,7 @@ bool pm_tariff_init(struct pm_tariff *tariff, const struct pm_machine *machine, 
 struct pm_parts pm_tariff_prices(const struct pm_tariff *tariff, struct pm_crowd crowd)
 {
     struct pm_team team = pm_team_narrow(&tariff->team, crowd.siblings, crowd.cores);
-    struct pm_parts prices = { 0 };
+    struct pm_parts prices = {};
     for (unsigned part = 0; part < PM_PARTS; part++)
         if (pm_parts_hold(tariff->parts, part))
             prices.of[part] = pm_cost_of(&team, &tariff->demands[part]).seconds;

@@ -1,7 +1,5 @@
 #include "schedule/parallel/trial.h"
 
-#include <stdbool.h>
-
 enum { LARGEST_ROOT = 20000 };
 
 /* What the sieve has found of a number so far. Primes come in rising order, as in the job. */

@@ -19,13 +19,13 @@ static inline double parameter(const struct pm_prediction *prediction, unsigned 
     return pm_number(&prediction->workload, index);
 }
 
-/* NULL if there is none of that name. */
+/* nullptr if there is none of that name. */
 static inline const struct pm_phase *phase(const struct pm_prediction *prediction, const char *name)
 {
     for (unsigned i = 0; i < prediction->phase_count; i++)
         if (strcmp(prediction->phases[i].name, name) == 0)
             return &prediction->phases[i];
-    return NULL;
+    return nullptr;
 }
 
 static inline const char *longest_phase(const struct pm_prediction *prediction)
@@ -40,6 +40,6 @@ static inline const char *longest_phase(const struct pm_prediction *prediction)
 static inline bool predicts(const char *machine, const char *model, const char *settings)
 {
     static struct pm_prediction prediction;
-    return pm_scenario_predict(test_scenario(machine, model, settings), NULL, &prediction,
+    return pm_scenario_predict(test_scenario(machine, model, settings), nullptr, &prediction,
                                &test_error);
 }

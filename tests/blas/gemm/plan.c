@@ -115,7 +115,7 @@ static void draw(struct pm_scenario *scenario, uint64_t *seed)
 static void check_any_call(struct pm_scenario *scenario)
 {
     struct pm_prediction first, again;
-    assert_succeeds(pm_scenario_predict(scenario, NULL, &first, &test_error));
+    assert_succeeds(pm_scenario_predict(scenario, nullptr, &first, &test_error));
     assert_between(first.seconds, first.ceiling_seconds, 1e3);
     for (unsigned level = 0; level <= scenario->node.host.cache_count; level++)
         assert_between(first.traffic[level].bytes, -1e-3, 1e15);

@@ -16,7 +16,7 @@ static double try_seconds(struct pm_search *search, const struct pm_workload *ca
         pm_number(candidate, PM_BLAS_KC) != pm_number(&recorder->scenario.workload, PM_BLAS_KC);
     struct pm_scenario scenario = recorder->scenario;
     scenario.workload = *candidate;
-    if (!pm_scenario_predict(&scenario, NULL, &prediction, &test_error))
+    if (!pm_scenario_predict(&scenario, nullptr, &prediction, &test_error))
         return INFINITY;
     recorder->best_seconds = fmin(recorder->best_seconds, prediction.seconds);
     return prediction.seconds;

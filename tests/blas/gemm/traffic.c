@@ -15,7 +15,7 @@ static void compare(const char *machine, const char *model, const char *shape, c
     const struct pm_scenario *scenario = test_scenario(machine, model, settings);
     struct pm_prediction prediction;
     static struct pm_counts counts;
-    assert_succeeds(pm_scenario_predict(scenario, NULL, &prediction, &test_error));
+    assert_succeeds(pm_scenario_predict(scenario, nullptr, &prediction, &test_error));
     assert_succeeds(
         pm_simulate(&scenario->node, &prediction.workload, options, &counts, &test_error));
     for (unsigned level = 1; level <= scenario->node.host.cache_count && level <= last_level;
@@ -68,7 +68,7 @@ TEST(an_unpacked_call_makes_the_accesses_counted_on_paper)
                       "m=16 n=8 k=10 mr=8 nr=4 pack_a=no pack_b=no threads=1 cache=cold");
     struct pm_prediction prediction;
     static struct pm_counts counts;
-    assert_succeeds(pm_scenario_predict(scenario, NULL, &prediction, &test_error));
+    assert_succeeds(pm_scenario_predict(scenario, nullptr, &prediction, &test_error));
     assert_succeeds(pm_simulate(&scenario->node, &prediction.workload,
                                 (struct pm_simulator_options){ .textbook = true }, &counts,
                                 &test_error));

@@ -17,7 +17,7 @@ static const struct pm_prediction *on_plain(const char *model, const char *setti
 static const char *bottleneck_of(const struct pm_prediction *prediction)
 {
     const struct pm_scenario *plain =
-        test_scenario(test_source_path("tests/cost/plain.xml"), NULL, "");
+        test_scenario(test_source_path("tests/cost/plain.xml"), nullptr, "");
     return pm_arena_format(&test_arena, "%s",
                            pm_bottleneck_name(&plain->node.host, prediction->bottleneck).text);
 }
@@ -141,7 +141,7 @@ TEST(traffic_agrees_with_the_simulator)
                                                sizes_for(i / 2, 1000000), 1 + i % 2);
         const struct pm_prediction *prediction = on_plain(models[i / 2], settings);
         struct pm_counts counts;
-        assert_succeeds(pm_simulate(&test_scenario(plain, NULL, "")->node, &prediction->workload,
+        assert_succeeds(pm_simulate(&test_scenario(plain, nullptr, "")->node, &prediction->workload,
                                     (struct pm_simulator_options){ .no_prefetch = true }, &counts,
                                     &test_error));
         for (unsigned level = 1; level <= 2; level++)

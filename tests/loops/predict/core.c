@@ -105,7 +105,8 @@ TEST(threads_share_the_outermost_parallel_loop_or_are_refused)
     struct pm_prediction prediction;
     const struct pm_scenario *serial =
         nest_scenario("double a[99]; for (int i = 1; i < 99; i++) a[i] += a[i - 1];", "threads=2");
-    assert_fails(pm_scenario_predict(serial, NULL, &prediction, &test_error), "nothing to share");
+    assert_fails(pm_scenario_predict(serial, nullptr, &prediction, &test_error),
+                 "nothing to share");
 }
 
 TEST(memory_saturates_before_the_cores_run_out)
@@ -158,7 +159,7 @@ TEST(faults_of_the_nest_are_noted_and_too_much_data_is_refused)
                               ""),
                  "race");
     struct pm_prediction prediction;
-    assert_fails(pm_scenario_predict(test_scenario("xeon-e5-2690", "jacobi", "N=1000000"), NULL,
+    assert_fails(pm_scenario_predict(test_scenario("xeon-e5-2690", "jacobi", "N=1000000"), nullptr,
                                      &prediction, &test_error),
                  "the arrays take");
 }
@@ -194,7 +195,7 @@ TEST(fma_is_two_flops_and_fmax_stays_scalar)
 static void assert_refused(const char *code, const char *fragment)
 {
     struct pm_prediction prediction;
-    assert_fails(pm_scenario_predict(nest_scenario(code, ""), NULL, &prediction, &test_error),
+    assert_fails(pm_scenario_predict(nest_scenario(code, ""), nullptr, &prediction, &test_error),
                  fragment);
 }
 

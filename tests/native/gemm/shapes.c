@@ -23,8 +23,8 @@ static size_t draw(size_t least, size_t most)
 static char *guarded_end(void)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    char *room =
-        mmap(NULL, ROOM_BYTES + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *room = mmap(nullptr, ROOM_BYTES + page, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     int allowed = getenv("PM_TEST_READABLE_GUARDS") ? PROT_READ : PROT_NONE;
     if (room == MAP_FAILED || mprotect(room + ROOM_BYTES, page, allowed) != 0)
         abort();

@@ -55,7 +55,7 @@ static void bind(struct bound *bound, const char *library, const struct pm_scena
                  struct pm_arena *arena)
 {
     const struct pm_workload *workload = &bound->prediction.workload;
-    assert_succeeds(pm_scenario_predict(scenario, NULL, &bound->prediction, &test_error));
+    assert_succeeds(pm_scenario_predict(scenario, nullptr, &bound->prediction, &test_error));
     assert_succeeds(pm_library_open(library, 1, &bound->library, &test_error));
     assert_succeeds(pm_call_find(&bound->call, &bound->library, workload, &test_error));
     assert_succeeds(pm_blas_data_open(&bound->data, workload, arena, &test_error));
@@ -73,7 +73,7 @@ static void nudge(const struct pm_array *array, int64_t element, double by)
 
 static void check_variant(const char *library, const struct pm_scenario *scenario)
 {
-    struct pm_arena arena = { 0 };
+    struct pm_arena arena = {};
     struct bound bound;
     bind(&bound, library, scenario, &arena);
     const char *who = bound.call.symbol.text;
@@ -220,7 +220,7 @@ static bool open_job(const char *model, const char *settings, struct pm_run_opti
 TEST(without_a_native_kernel_the_systems_blas_runs)
 {
     struct pm_job job;
-    assert_succeeds(open_job("ztrsm", "threads=1 m=20 n=30", (struct pm_run_options){ 0 }, &job));
+    assert_succeeds(open_job("ztrsm", "threads=1 m=20 n=30", (struct pm_run_options){}, &job));
     assert_non_null(strstr(job.ran, "ztrsm_ in the system's BLAS, /"));
 }
 

@@ -1,11 +1,11 @@
 #include "native/measure/layout.h"
 #include "support/test.h"
 
-/* `cpus` restricts the topology, as taskset would; NULL keeps all. */
+/* `cpus` restricts the topology, as taskset would; nullptr keeps all. */
 static struct pm_machine read_synthetic(const char *description, const char *cpus,
                                         struct pm_layout *layout)
 {
-    hwloc_topology_t topology = NULL;
+    hwloc_topology_t topology = nullptr;
     assert_int_equal(hwloc_topology_init(&topology), 0);
     assert_int_equal(hwloc_topology_set_synthetic(topology, description), 0);
     assert_int_equal(hwloc_topology_load(topology), 0);
@@ -26,7 +26,7 @@ static const char two_sockets[] = "pack:2 numa:2(memory=1073741824) l3:1(size=83
 TEST(sockets_cores_and_core_groups_are_counted)
 {
     struct pm_layout layout;
-    struct pm_machine machine = read_synthetic(two_sockets, NULL, &layout);
+    struct pm_machine machine = read_synthetic(two_sockets, nullptr, &layout);
     assert_int_equal(machine.sockets, 2);
     assert_int_equal(machine.cores, 8);
     assert_int_equal(machine.threads, 2);
@@ -52,14 +52,14 @@ TEST(a_restricted_topology_gives_what_every_core_has)
 TEST(a_topology_of_bare_cpus_is_one_socket_without_caches)
 {
     struct pm_layout layout;
-    struct pm_machine machine = read_synthetic("pu:3", NULL, &layout);
+    struct pm_machine machine = read_synthetic("pu:3", nullptr, &layout);
     assert_int_equal(pm_machine_cores(&machine), 3);
     assert_int_equal(machine.cache_count, 0);
 }
 
 TEST(a_quota_keeps_one_cpu_of_each_core_first)
 {
-    hwloc_topology_t topology = NULL;
+    hwloc_topology_t topology = nullptr;
     assert_int_equal(hwloc_topology_init(&topology), 0);
     assert_int_equal(hwloc_topology_set_synthetic(topology, "core:4 pu:2"), 0);
     assert_int_equal(hwloc_topology_load(topology), 0);

@@ -68,7 +68,7 @@ TEST(each_thread_of_a_team_gets_a_cpu_of_its_own)
     sched_getaffinity(0, sizeof before, &before);
     CPU_ZERO(&used);
     assert_succeeds(pm_pin_team(threads, PM_BALANCED, &test_error));
-    int cpus[4] = { 0 };
+    int cpus[4] = {};
 #pragma omp parallel num_threads(threads)
     cpus[omp_get_thread_num()] = sched_getcpu();
     for (unsigned thread = 0; thread < threads; thread++) {
@@ -92,6 +92,7 @@ TEST(buffers_are_aligned_zeroed_and_bounded)
         assert_int_equal(buffer[99999]++, 0);
         assert_between(pm_buffer_huge_share(buffer), 0, (double)i);
     }
-    assert_fails(pm_buffer_alloc(&test_arena, 64, 3 << 20, &test_error) != NULL, "no 3 MiB pages");
-    assert_fails(pm_buffer_alloc(&test_arena, (size_t)1 << 60, 0, &test_error) != NULL, "free");
+    assert_fails(pm_buffer_alloc(&test_arena, 64, 3 << 20, &test_error) != nullptr,
+                 "no 3 MiB pages");
+    assert_fails(pm_buffer_alloc(&test_arena, (size_t)1 << 60, 0, &test_error) != nullptr, "free");
 }

@@ -26,7 +26,7 @@ TEST(quantiles_interpolate)
 
 TEST(slow_visits_do_not_move_the_quiet_end)
 {
-    struct pm_visits visits = { 0 };
+    struct pm_visits visits = {};
     add(&visits, 10, 1e-3, 2e9, 4);
     add(&visits, 10, 3e-3, 2e9, 4);
     struct pm_timing timing = summary(&visits);
@@ -37,7 +37,7 @@ TEST(slow_visits_do_not_move_the_quiet_end)
 
 TEST(cycles_follow_the_clock_of_each_visit)
 {
-    struct pm_visits visits = { 0 };
+    struct pm_visits visits = {};
     add(&visits, 2, 1e-3, 4e9, 4);
     add(&visits, 12, 2e-3, 2e9, 4);
     assert_close(summary(&visits).cycles, 4e6, 1e-12);
@@ -45,7 +45,7 @@ TEST(cycles_follow_the_clock_of_each_visit)
 
 TEST(visits_that_the_reference_shows_disturbed_shorten_the_quiet_end)
 {
-    struct pm_visits visits = { 0 };
+    struct pm_visits visits = {};
     add(&visits, 20, 1.3e-3, 2e9, 3);
     add(&visits, 2, 1e-3, 2e9, 4);
     assert_int_equal(pm_visits_count_quiet(&visits, quiet), 2);
@@ -54,7 +54,7 @@ TEST(visits_that_the_reference_shows_disturbed_shorten_the_quiet_end)
 
 TEST(without_a_quiet_visit_the_fastest_counts_and_the_timing_is_crowded)
 {
-    struct pm_visits visits = { 0 };
+    struct pm_visits visits = {};
     add(&visits, 12, 1.3e-3, 2e9, 3.2);
     add(&visits, 1, 1.1e-3, 2e9, 3.2);
     assert_true(summary(&visits).crowded);
@@ -65,7 +65,7 @@ TEST(without_a_quiet_visit_the_fastest_counts_and_the_timing_is_crowded)
 
 TEST(halves_that_disagree_are_noise)
 {
-    struct pm_visits visits = { 0 };
+    struct pm_visits visits = {};
     for (int i = 0; i < 6; i++) {
         add(&visits, 1, 1e-3, 2e9, 4);
         add(&visits, 1, 1.2e-3, 2e9, 4);
@@ -77,7 +77,7 @@ TEST(halves_that_disagree_are_noise)
 
 TEST(visits_after_the_cores_have_moved_count_only_if_there_are_no_others)
 {
-    struct pm_visits visits = { 0 };
+    struct pm_visits visits = {};
     add(&visits, 8, 1e-3, 2e9, 4);
     for (unsigned i = 0; i < visits.count; i++)
         visits.visits[i].reference.hop_seconds = 150e-9;

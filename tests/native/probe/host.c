@@ -9,7 +9,7 @@
 
 static const char *host_path(const struct pm_isa *isa)
 {
-    const char *path = NULL;
+    const char *path = nullptr;
     assert_succeeds(pm_host_path(isa, &test_arena, &path, &test_error));
     return path;
 }
@@ -41,12 +41,12 @@ TEST(a_stored_host_is_found_and_a_damaged_one_is_not)
 {
     setenv("XDG_CACHE_HOME", folder_of(test_file("any", "")), true);
     const char *path = host_path(pm_isas);
-    struct pm_arena lock = { 0 };
+    struct pm_arena lock = {};
     assert_false(pm_host_is_stored(path));
     assert_succeeds(pm_host_lock(path, &lock, &test_error));
     assert_false(can_lock(folder_of(path)));
     assert_succeeds(
-        pm_host_store(path, &test_scenario("phi7110", NULL, "")->node.host, &test_error));
+        pm_host_store(path, &test_scenario("phi7110", nullptr, "")->node.host, &test_error));
     pm_arena_free(&lock);
     assert_true(can_lock(folder_of(path)));
     assert_true(pm_host_is_stored(path));

@@ -9,20 +9,20 @@ TEST(every_variant_finds_the_factors)
         if (!isa->usable())
             continue;
         const struct pm_loop_kernels *kernels = pm_loop_kernels_of(isa);
-        assert_int_equal(kernels->factorize_scalar(NULL, 11, 13, 0), of_twelve);
+        assert_int_equal(kernels->factorize_scalar(nullptr, 11, 13, 0), of_twelve);
         /* The second range has the last floats and the first doubles; the third is 65521^2. */
         static const uint64_t ranges[][2] = { { 0, 2000 },
                                               { (1 << 24) - 2, (1 << 24) + 1 },
                                               { 4293001440, 4293001441 } };
         for (size_t at = 0; at < PM_COUNT(ranges); at++)
-            assert_int_equal(kernels->factorize_vector(NULL, ranges[at][0], ranges[at][1], 0),
-                             kernels->factorize_scalar(NULL, ranges[at][0], ranges[at][1], 0));
+            assert_int_equal(kernels->factorize_vector(nullptr, ranges[at][0], ranges[at][1], 0),
+                             kernels->factorize_scalar(nullptr, ranges[at][0], ranges[at][1], 0));
     }
 }
 
 TEST(calibrated_work_adds_its_cycles_and_reads_its_data)
 {
-    _Alignas(64) static uint64_t data[2][PM_STRETCH_BYTES / 8] = { { 1 }, { 1 } };
+    alignas(64) static uint64_t data[2][PM_STRETCH_BYTES / 8] = { { 1 }, { 1 } };
     static const struct pm_mark marks[] = { { 0, 0 }, { 10, 3 }, { 11, 3 }, { 11, 7 } };
     struct pm_calibrated job = { marks, (const char *)data, 2, false };
     const struct pm_loop_kernels *kernels = pm_loop_kernels_of(&pm_isas[pm_isa_count - 1]);
@@ -33,9 +33,9 @@ TEST(calibrated_work_adds_its_cycles_and_reads_its_data)
 
 static bool open_job(const char *machine, const char *model, const char *settings)
 {
-    struct pm_run_options options = { 0 };
+    struct pm_run_options options = {};
     struct pm_job job;
-    return pm_isa_choose(NULL, &options.isa, &test_error) &&
+    return pm_isa_choose(nullptr, &options.isa, &test_error) &&
            pm_job_open(&test_scenario(machine, model, settings)->node,
                        test_predict(machine, model, settings), &options, &test_arena, &job,
                        &test_error);

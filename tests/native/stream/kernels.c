@@ -7,10 +7,10 @@ PM_ISA_TABLE(struct pm_stream_kernels, pm_stream_double);
 static struct pm_job opened(const struct pm_isa *isa, const char *model, const char *settings)
 {
     struct pm_run_options options = { .isa = isa };
-    struct pm_job job = { 0 };
+    struct pm_job job = {};
     const struct pm_prediction *prediction = test_predict("xeon-e5-2690", model, settings);
     assert_true(pm_runner_stream.accepts(&prediction->workload, &options));
-    assert_succeeds(pm_runner_stream.open(&test_scenario("xeon-e5-2690", NULL, "")->node,
+    assert_succeeds(pm_runner_stream.open(&test_scenario("xeon-e5-2690", nullptr, "")->node,
                                           prediction, &options, &test_arena, &job, &test_error));
     return job;
 }

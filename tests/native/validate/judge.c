@@ -16,12 +16,12 @@ static struct judged judge(double clock_hz, double slowdown, double flops_per_cy
     const char *settings = "m=2000 threads=1";
     struct pm_trial trial = { .scenario = *test_scenario("xeon-e5-2690", "dgemm", settings) };
     trial.scenario.node.host.clock_hz = clock_hz;
-    trial.scenario.node.host.turbo = (struct pm_turbo){ 0 };
-    assert_succeeds(pm_scenario_predict(&trial.scenario, NULL, &trial.prediction, &test_error));
+    trial.scenario.node.host.turbo = (struct pm_turbo){};
+    assert_succeeds(pm_scenario_predict(&trial.scenario, nullptr, &trial.prediction, &test_error));
     struct pm_timing timing = { .seconds = trial.prediction.seconds * slowdown,
                                 .clock_hz = clock_hz };
     trial.scenario.node.host.clock_hz = 3e9;
-    assert_succeeds(pm_scenario_predict(&trial.scenario, NULL, &trial.prediction, &test_error));
+    assert_succeeds(pm_scenario_predict(&trial.scenario, nullptr, &trial.prediction, &test_error));
     trial.job = (struct pm_job){ .subject.threads = 1,
                                  .predicted_seconds = trial.prediction.seconds,
                                  .ceiling_seconds = trial.prediction.ceiling_seconds };

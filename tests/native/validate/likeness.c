@@ -3,7 +3,7 @@
 
 static struct pm_machine e5(const char *settings, const char *title)
 {
-    struct pm_machine machine = test_scenario("xeon-e5-2690", NULL, settings)->node.host;
+    struct pm_machine machine = test_scenario("xeon-e5-2690", nullptr, settings)->node.host;
     machine.isa = "portable";
     machine.title = title;
     return machine;

@@ -126,7 +126,7 @@ bool pm_probe_bandwidths_again(struct pm_memory_probe *run, struct pm_error *err
     unsigned last = machine->cache_count - 1;
     double from = pm_curve_plateau_bytes(machine, last) / 1.5;
     double to = 2.5 * machine->caches[last].usable * (double)machine->caches[last].size_bytes;
-    struct pm_curve curves[PM_CURVES] = { 0 }, *reads = &curves[PM_READS];
+    struct pm_curve curves[PM_CURVES] = {}, *reads = &curves[PM_READS];
     for (size_t bytes = 4096; bytes < run->bytes; bytes = pm_curve_next_size(bytes))
         if ((double)bytes >= from && (double)bytes <= fmax(to, 4 * from))
             reads->sizes[reads->count++] = (double)bytes;

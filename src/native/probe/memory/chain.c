@@ -34,7 +34,7 @@ static size_t order_next(struct order *order)
 
 struct pm_chain pm_chain_of_lines(char *memory, size_t bytes, size_t line_bytes, size_t slot)
 {
-    void *first = NULL, **last = &first;
+    void *first = nullptr, **last = &first;
     uint64_t seed = bytes;
     size_t count = bytes / line_bytes / PASSES;
     for (size_t pass = 0; pass < PASSES; pass++)
@@ -60,7 +60,7 @@ static size_t line_of_page(size_t page, size_t page_bytes, size_t series)
 
 struct pm_chain pm_chain_of_pages(char *memory, size_t count, size_t page_bytes, size_t series)
 {
-    void *first = NULL, **last = &first;
+    void *first = nullptr, **last = &first;
     uint64_t seed = count;
     struct order order = order_of(count, &seed);
     /* Words 0 and 1 of a line belong to the chains of lines. */
@@ -128,5 +128,5 @@ void pm_stride_walk_follow(void *state, uint64_t calls)
         for (int hop = 0; hop < GROUP; hop++, at += step)
             word_at(at);
     }
-walk->position = (size_t)(at - first);
+    walk->position = (size_t)(at - first);
 }

@@ -109,7 +109,7 @@ static double fit_walks(const struct pm_curve *extra, size_t from, double lookup
 
 struct pm_tlb_steps pm_curve_tlb_steps(const struct pm_curve *extra)
 {
-    struct pm_tlb_steps steps = { 0 };
+    struct pm_tlb_steps steps = {};
     size_t first = last_below(extra, 1.5);
     if (first == extra->count)
         return steps;

@@ -15,7 +15,7 @@ struct pm_moves {
     pm_move *write;
     pm_move *update;     /* stores what it has loaded */
     pm_move *mix;        /* loads both halves side by side, and stores the second */
-    pm_move *bypass;     /* streaming stores; NULL if the CPU has none */
+    pm_move *bypass;     /* streaming stores; nullptr if the CPU has none */
     pm_move *bypass_mix; /* loads the first half beside streaming stores to the second */
     /* These return the bytes read. The first reads 1, 4, 8 or more parts side by side. The others
      * read the even runs of `run_bytes` and then the odd, the last with software prefetches a few

@@ -234,7 +234,7 @@ void pm_team_rates_record(const struct pm_team_rates *rates, struct pm_machine *
     for (unsigned level = 0; level < machine->cache_count; level++) {
         struct pm_quantity *shared = &machine->caches[level].shared_bandwidth;
         double sharers = sharers_of(machine, level), each = rates->caches[level] * machine->cores;
-        *shared = (struct pm_quantity){ 0 };
+        *shared = (struct pm_quantity){};
         if (sharers > 1 &&
             each > 1.05 * pm_fit_s_per_byte(machine, rates->page_bytes,
                                             pm_curve_plateau_bytes(machine, level), PM_READS))

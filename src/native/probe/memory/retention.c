@@ -25,9 +25,11 @@ static bool read_after_pause(void *state, uint64_t calls, double *seconds, struc
     *seconds = 0;
     for (uint64_t call = 0; call < calls; call++) {
         for (int period = 0; period < PERIODS; period++) {
-            double start_s = pm_now_s();
-            for (double until_s = start_s + trial->pause_s; start_s < until_s; start_s = pm_now_s())
+            double start_s = pm_now_s(), until_s = start_s + trial->pause_s;
+            while (start_s < until_s) {
                 trial->moves->update(trial->memory + trial->bytes, trial->bytes);
+                start_s = pm_now_s();
+            }
             trial->moves->read(trial->memory, trial->bytes);
             *seconds += period > 0 ? (pm_now_s() - start_s) / (PERIODS - 1) : 0;
         }

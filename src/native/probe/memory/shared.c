@@ -31,7 +31,7 @@ static bool exchange(void *state, uint64_t calls, double *seconds, struct pm_err
         for (unsigned core = 0; core < trial->cores; core++)
             trial->moves->read(trial->memory + (core + 1) % trial->cores * trial->bytes,
                                trial->bytes);
-#pragma omp master
+#pragma omp masked
         sum_s += pm_now_s() - start_s;
     }
     *seconds = sum_s;

@@ -96,7 +96,7 @@ static bool probe_huge(struct pm_memory_probe *run, const struct series *small,
                        struct pm_error *error)
 {
     /* Five small pages apart, so as to sample several huge ones, yet fewer than a TLB holds. */
-    struct series huge = { run->memory, run->bytes, 5 * small->spacing_bytes, .steps = { 0 } };
+    struct series huge = { run->memory, run->bytes, 5 * small->spacing_bytes, .steps = {} };
     if (!time_series(run, &huge, error))
         return false;
     if (huge.steps.count > 0 && huge.steps.entries[0] < 4 * small->steps.entries[0]) {

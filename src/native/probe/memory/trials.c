@@ -52,7 +52,7 @@ void pm_trials_add_pattern(struct pm_trials *list, pm_patterned_move *move, size
                            unsigned threads, double *s_per_byte)
 {
     struct pm_move_trial *trial =
-        pm_trials_add(list, NULL, (double)list->run->bytes, threads, s_per_byte);
+        pm_trials_add(list, nullptr, (double)list->run->bytes, threads, s_per_byte);
     trial->patterned = move;
     trial->pattern = pattern;
 }

@@ -124,7 +124,7 @@ TEST(an_update_follows_a_cache_and_a_memory_that_neighbours_have_slowed)
     struct pm_machine found =
         *plain_machine("machine.L3.spread=0.6 machine.memory.store_bandwidth=5GB/s "
                        "machine.memory.core_best_ratio=1.35");
-    struct pm_curve curves[PM_CURVES] = { 0 };
+    struct pm_curve curves[PM_CURVES] = {};
     climb(truth, curves);
     pm_fit_again(curves, HUGE_PAGE, &found);
     assert_close(found.caches[2].usable, 0.6, 0.04);
@@ -167,7 +167,7 @@ TEST(tlb_levels_are_found_in_a_staircase)
 {
     const struct pm_tlb first = { .level = 1, .entries = 96 },
                         second = { .level = 2, .entries = 2048 };
-    struct pm_curve extra = { 0 }, flat = { 0 };
+    struct pm_curve extra = {}, flat = {};
     for (size_t pages = 8; pages <= 16384; pages = pm_curve_next_size(pages), extra.count++) {
         flat.sizes[flat.count++] = extra.sizes[extra.count] = (double)pages;
         extra.times[extra.count] = 7 * pm_tlb_miss_share(&first, (double)pages) +
