@@ -110,3 +110,13 @@ double pm_team_bandwidth_bytes_per_s(const struct pm_team *team, unsigned level)
     return team->cores / pm_max(pm_max(path->read_s_per_byte, path->streamed_s_per_byte),
                                 path->shared_s_per_byte);
 }
+
+/* A line waits for memory in the queue of an outer cache, and not in its set. */
+double pm_team_set_seconds(const struct pm_team *team, unsigned level)
+{
+    unsigned first = pm_first_level(team->machine);
+    const struct pm_cache *cache = &team->machine->caches[first];
+    double each = cache->set_in_flight > 0 ? cache->set_in_flight : pm_max(1, cache->ways);
+    return pm_max(team->paths[level > first + 2 ? first + 2 : level].latency_s / each,
+                  pm_team_seconds(team, cache->set_turn));
+}

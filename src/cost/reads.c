@@ -126,15 +126,11 @@ static void supply_ahead(struct walk *walk, const double found[PM_PATTERNS], dou
 /* Only so many lines can be on their way into or out of one set. */
 static void crowd(struct walk *walk, double bytes, unsigned level)
 {
-    const struct pm_cache *cache = walk->first_cache;
     const struct pm_flow *flow = &walk->demand->flows[level];
-    double each = cache->set_in_flight > 0 ? cache->set_in_flight : pm_max(1, cache->ways);
-    double wait_s_per_byte = walk->team->paths[level].wait_s_per_byte;
-    if (level > walk->first + 2) /* a line waits for memory in the queue of an outer cache */
-        wait_s_per_byte = walk->team->paths[walk->first + 2].wait_s_per_byte;
-    bytes *= 1 + pm_min(1, flow->written / pm_flow_read_bytes(flow));
-    add(&walk->crowded, bytes * wait_s_per_byte / (walk->demand->sets * each), PM_LIMIT_LATENCY,
-        level);
+    double lines = bytes / (double)walk->first_cache->line_bytes *
+                   (1 + pm_min(1, flow->written / pm_flow_read_bytes(flow)));
+    add(&walk->crowded, lines * pm_team_set_seconds(walk->team, level) / walk->demand->sets,
+        PM_LIMIT_LATENCY, level);
 }
 
 /* Stores leave their queue in order, so while one waits for its line no more than a queue full

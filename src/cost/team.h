@@ -67,12 +67,22 @@ static inline double pm_vector_lanes(const struct pm_machine *machine, unsigned 
     return lanes > 0 ? lanes : 1;
 }
 
+/* Whether a part of a vector is stored under a mask, which no later load can be forwarded from, and
+ * not element by element. */
+static inline bool pm_masks_stores(const struct pm_machine *machine)
+{
+    return machine->vector.bits >= 8 * machine->caches[0].line_bytes;
+}
+
 /* Of the cores in use. `element_bytes` is 4 or 8, for complex numbers too. */
 double pm_team_peak_flops_per_s(const struct pm_team *team, unsigned element_bytes);
 
 /* Opening and closing one parallel region, and one barrier. Both are 0 for one thread. */
 double pm_team_fork_seconds(const struct pm_team *team);
 double pm_team_barrier_seconds(const struct pm_team *team);
+
+/* Between two lines that pass between `level` and one set of the first cache. */
+double pm_team_set_seconds(const struct pm_team *team, unsigned level);
 
 /* What all the cores in use can read over the link of `level`; cost.h has it with writes. */
 double pm_team_bandwidth_bytes_per_s(const struct pm_team *team, unsigned level);

@@ -82,6 +82,7 @@ struct pm_cache {
     double misses_in_flight;  /* for one core */
     double strided_in_flight; /* lines that a prefetcher of strides keeps coming; 0: it has none */
     double set_in_flight;     /* lines on their way into or out of one set; 0: its ways */
+    struct pm_quantity set_turn; /* the least time between two of those; 0: no limit */
     enum pm_inclusion inclusion;
     enum pm_replacement replacement;
     enum pm_write_policy write;

@@ -132,6 +132,7 @@ static const struct pm_figure_row cache[] = {
     NUMBER("misses_in_flight", misses_in_flight, 1, 4096, NEEDED),
     NUMBER("strided_in_flight", strided_in_flight, 0, 4096, "0"),
     NUMBER("set_in_flight", set_in_flight, 0, 4096, "0"),
+    TIME("set_turn", set_turn, 0, "0"),
     CHOICE("inclusion", inclusion, inclusions, "non-inclusive"),
     CHOICE("replacement", replacement, replacements, "lru"),
     CHOICE("write", write, write_policies, "back"),

@@ -209,6 +209,8 @@ TEST(lines_in_few_sets_wait_for_each_other)
                 "L3 bandwidth");
     assert_cost(plain_team("machine.L1.set_in_flight=2", 1), demand,
                 pm_overlapped(4, 40.0 / 4, 0.8), "L3 latency");
+    assert_cost(plain_team("machine.L1.set_turn=24cycles", 1), demand,
+                pm_overlapped(4, 24.0 / 2, 0.8), "L3 latency");
 }
 
 TEST(streams_beyond_the_prefetcher_are_scattered)

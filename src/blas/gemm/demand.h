@@ -60,6 +60,9 @@ void pm_gemm_demand_steps(const struct pm_gemm_loops *loops, const struct pm_gem
 double pm_gemm_stride_cycles(const struct pm_gemm_loops *loops, struct pm_gemm_region region,
                              enum pm_gemm_role operand, const struct pm_gemm_crossing *crossing);
 
+/* What a tile waits for C, if its columns fall into fewer sets of L1 than can hold them. */
+double pm_gemm_clash_cycles(const struct pm_gemm_model *model, struct pm_gemm_region region);
+
 /* Starting the tiles, and adding them to C. */
 void pm_gemm_demand_update(const struct pm_gemm_loops *loops, const struct pm_gemm_supply *supply,
                            struct pm_gemm_region region, struct pm_demand *demand);

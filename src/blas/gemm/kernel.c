@@ -101,8 +101,7 @@ void pm_gemm_demand_first_use(const struct pm_gemm_loops *loops,
     }
 }
 
-/* A part of a vector as wide as a line is stored under a mask. If the rest of it covers the tile's
- * next column, the load of that cannot be forwarded, and waits for the store to finish. */
+/* If the rest of a masked store covers the tile's next column, the load of that waits for it. */
 static bool reaches_next_column(const struct pm_gemm_loops *loops, struct pm_gemm_region region)
 {
     const struct pm_gemm_model *model = loops->model;
@@ -110,8 +109,8 @@ static bool reaches_next_column(const struct pm_gemm_loops *loops, struct pm_gem
     double spare =
         pm_gemm_vectors(model, region.rows) * model->vector_bytes / model->element_bytes -
         region.rows;
-    return loops->along_m && model->vector_bytes >= model->line_bytes &&
-           region.rows == (double)problem->m && spare > (double)(problem->c.leading - problem->m);
+    return loops->along_m && pm_masks_stores(model->machine) && region.rows == (double)problem->m &&
+           spare > (double)(problem->c.leading - problem->m);
 }
 
 void pm_gemm_demand_update(const struct pm_gemm_loops *loops, const struct pm_gemm_supply *supply,
@@ -138,7 +137,8 @@ void pm_gemm_demand_update(const struct pm_gemm_loops *loops, const struct pm_ge
     demand->prefetches += vectors;
     demand->integers += sums + visits * tile.broadcasts * 2;
     demand->serial_cycles += visits * (vector->fma_cycles + vector->multiply_cycles);
-    demand->serial_cycles += visits * supply->c_shared_cycles;
+    demand->serial_cycles +=
+        visits * (supply->c_shared_cycles + pm_gemm_clash_cycles(model, region));
     if (reaches_next_column(loops, region))
         demand->serial_cycles += visits * region.columns * 2 * model->machine->core.forward_cycles;
     if (loops->kb > foreseen_trips)

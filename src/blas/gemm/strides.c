@@ -6,13 +6,16 @@
 /* With this many steps in flight, the sets no longer hold the kernel up. */
 static const double enough_steps = 6;
 
-/* The steps that fall into different sets of L1, times the misses that one set can have. */
-static double steps_in_sets(const struct pm_gemm_model *model, uint64_t stride_bytes)
+/* Of a set's turn, the part that the kernel's instructions do not fill. Found on Zen 3. */
+static const double turn_shown = 0.7;
+
+/* The sets of L1 into which runs of one line fall, that lie a stride apart. */
+static double sets_of(const struct pm_gemm_model *model, struct pm_gemm_matrix matrix)
 {
     const struct pm_cache *cache = &model->machine->caches[model->first_level];
+    uint64_t stride_bytes = (uint64_t)matrix.leading * (uint64_t)model->element_bytes;
     double spacing = pm_max((double)(stride_bytes & -stride_bytes), model->line_bytes);
-    double sets = pm_max(1, (double)cache->size_bytes / pm_max(1, cache->ways) / spacing);
-    return sets * (cache->set_in_flight > 0 ? cache->set_in_flight : pm_max(1, cache->ways));
+    return pm_max(1, (double)cache->size_bytes / pm_max(1, cache->ways) / spacing);
 }
 
 /* The kernel's prefetch of A is that far ahead of the newest step in the core's window. */
@@ -27,15 +30,28 @@ static double steps_ahead(const struct pm_gemm_model *model, struct pm_gemm_tile
 static double crowded_cycles(const struct pm_gemm_model *model, struct pm_gemm_tile tile,
                              struct pm_gemm_matrix matrix, double missed)
 {
-    double steps = steps_in_sets(model, (uint64_t)matrix.leading * (uint64_t)model->element_bytes);
-    if (steps >= enough_steps || missed <= 0)
+    const struct pm_team *team = &model->team;
+    unsigned first = model->first_level;
+    double turn_s = pm_seconds(model->machine->caches[first].set_turn, team->clock_hz);
+    double wait_s =
+        (pm_team_set_seconds(team, first + 1) - (1 - turn_shown) * turn_s) / sets_of(model, matrix);
+    if (wait_s * enough_steps <= team->paths[first + 1].latency_s || missed <= 0)
         return 0;
-    double clock_hz = model->team.clock_hz;
     struct pm_demand step = {};
     pm_gemm_tile_steps(model, tile, 1, &step);
-    return hypot(pm_cost_of(&model->team, &step).seconds * clock_hz / model->team.threads_per_core,
-                 pm_min(1, missed) / steps *
-                     pm_cycles(model->machine->caches[model->first_level + 1].latency, clock_hz));
+    return team->clock_hz * hypot(pm_cost_of(team, &step).seconds / team->threads_per_core,
+                                  pm_min(1, missed) * wait_s);
+}
+
+/* The lines that a set has no way for are fetched too early, and each then displaces another. */
+double pm_gemm_clash_cycles(const struct pm_gemm_model *model, struct pm_gemm_region region)
+{
+    unsigned first = model->first_level;
+    double ways = model->machine->caches[first].ways;
+    if (ways == 0 || region.columns <= ways || model->machine->core.in_order)
+        return 0;
+    double excess = pm_max(0, region.columns / sets_of(model, model->job.problem.c) - ways);
+    return 2 * excess * pm_team_set_seconds(&model->team, first + 1) * model->team.clock_hz;
 }
 
 double pm_gemm_stride_cycles(const struct pm_gemm_loops *loops, struct pm_gemm_region region,

@@ -145,7 +145,8 @@ static void walk_triangle(const struct pm_vector_plan *plan, const struct pm_dem
     if (!walk->sums || plan->routine->id == PM_TRSV)
         chain_columns(plan, count, demand);
     /* Upwards, or after a sum, a part of a vector passes through memory once more. */
-    if (walk->sums ? plan->routine->id == PM_TRSV : !walk->lower)
+    if (pm_masks_stores(plan->team.machine) &&
+        (walk->sums ? plan->routine->id == PM_TRSV : !walk->lower))
         demand->chain_cycles += count * plan->team.machine->core.forward_cycles;
     if (plan->routine->id == PM_TRSV) /* reciprocals, which wait for nothing */
         demand->divider_cycles += count * plan->team.machine->divider.double_cycles;
@@ -173,7 +174,7 @@ static bool ends_on_next_column(const struct pm_vector_plan *plan)
 {
     const struct pm_matrix_walk *walk = &plan->walk;
     int64_t lanes = (int64_t)pm_vector_lanes(plan->team.machine, plan->element_bytes);
-    return walk->updates && walk->structure == PM_GENERAL &&
+    return pm_masks_stores(plan->team.machine) && walk->updates && walk->structure == PM_GENERAL &&
            (walk->rows + lanes - 1) / lanes * lanes > plan->operands[walk->matrix].stride;
 }
 

@@ -141,8 +141,8 @@ static void settle_sets(struct pm_kernel *kernel)
 {
     const struct pm_team *team = kernel->team;
     struct pm_demand *demand = &kernel->demand;
-    double near_s = team->paths[1].latency_s;
-    double far_s = team->machine->cache_count > 1 ? team->paths[2].latency_s : near_s;
+    double near_s = pm_team_set_seconds(team, 1);
+    double far_s = team->machine->cache_count > 1 ? pm_team_set_seconds(team, 2) : near_s;
     double all_s = 0, fullest_s = 0, stores = 0;
     for (const struct pm_column *column = kernel->columns; column; column = column->next) {
         const double *lines = column->missed_lines;
@@ -154,8 +154,9 @@ static void settle_sets(struct pm_kernel *kernel)
     }
     demand->sets = fullest_s > 0 ? all_s / fullest_s : 0;
     if (!team->machine->core.in_order)
-        demand->chain_cycles = pm_max(demand->chain_cycles,
-                                      stores * crowded_store_latencies * near_s * team->clock_hz);
+        demand->chain_cycles =
+            pm_max(demand->chain_cycles,
+                   stores * crowded_store_latencies * team->paths[1].latency_s * team->clock_hz);
 }
 
 /* Where links do not overlap with loads, the cost engine adds their whole time instead. */

@@ -89,11 +89,18 @@ UNCHECKED INLINE void store_part(void *to, vector value, size_t lanes)
 #endif
 }
 
-/* The lanes of two vectors in turn, from lane `at` of each. */
+/* The lanes of two vectors in turn, from lane `at` of each. AVX has one instruction for that only
+ * within each half, so there the halves are transposed first, and then change places. */
 #define ZIP_2(at) (at), (at) + LANES
 #define ZIP_4(at) ZIP_2(at), ZIP_2((at) + 1)
 #define ZIP_8(at) ZIP_4(at), ZIP_4((at) + 2)
-#if LANES == 2
+#if VECTOR_BYTES == 32 && LANES == 4
+#define ZIP(at) ZIP_2(at), ZIP_2((at) + 2)
+#define HALVES(at) (at), (at) + 1, (at) + 4, (at) + 5
+#elif VECTOR_BYTES == 32
+#define ZIP(at) ZIP_4(at), ZIP_4((at) + 4)
+#define HALVES(at) (at), (at) + 1, (at) + 2, (at) + 3, (at) + 8, (at) + 9, (at) + 10, (at) + 11
+#elif LANES == 2
 #define ZIP ZIP_2
 #elif LANES == 4
 #define ZIP ZIP_4
@@ -102,18 +109,32 @@ UNCHECKED INLINE void store_part(void *to, vector value, size_t lanes)
 #else
 #define ZIP(at) ZIP_8(at), ZIP_8((at) + 4)
 #endif
+#define ZIPPED (VECTOR_BYTES == 32 ? LANES / 2 : LANES)
 
 /* Each round is a perfect shuffle, which rotates the bits of an element's index by one. */
-INLINE void transpose(vector rows[LANES])
+INLINE void zip_rows(vector rows[ZIPPED])
 {
-    foreach (round, (size_t)__builtin_ctz(LANES)) {
-        vector mixed[LANES];
-        foreach (i, LANES / 2) {
-            vector upper = rows[i], lower = rows[i + LANES / 2];
+    foreach (round, (size_t)__builtin_ctz(ZIPPED)) {
+        vector mixed[ZIPPED];
+        foreach (i, ZIPPED / 2) {
+            vector upper = rows[i], lower = rows[i + ZIPPED / 2];
             mixed[2 * i] = __builtin_shufflevector(upper, lower, ZIP(0));
-            mixed[2 * i + 1] = __builtin_shufflevector(upper, lower, ZIP(LANES / 2));
+            mixed[2 * i + 1] = __builtin_shufflevector(upper, lower, ZIP(ZIPPED / 2));
         }
-        foreach (i, LANES)
+        foreach (i, ZIPPED)
             rows[i] = mixed[i];
     }
+}
+
+INLINE void transpose(vector rows[LANES])
+{
+    zip_rows(rows);
+#if VECTOR_BYTES == 32
+    zip_rows(rows + ZIPPED);
+    foreach (i, ZIPPED) {
+        vector upper = rows[i], lower = rows[i + ZIPPED];
+        rows[i] = __builtin_shufflevector(upper, lower, HALVES(0));
+        rows[i + ZIPPED] = __builtin_shufflevector(upper, lower, HALVES(ZIPPED));
+    }
+#endif
 }

@@ -111,8 +111,10 @@ static bool follow_cores(struct pm_probe *probe, struct pm_error *error)
             return false;
     }
     if (run->moved)
-        pm_probe_warn(probe, "the way between the cores kept changing, as when a hypervisor moves "
-                             "them, so the figures of several threads may not go together");
+        pm_probe_warn(probe,
+                      "the cores kept moving or shared their units, as a hypervisor can make them, "
+                      "so the figures of several threads may be off; `perfmodel probe --update` "
+                      "times them again");
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "native/measure/rounds.h"
 
 /* Raise it when a step changes what it measures: `host` is then probed again. */
-enum { PM_PROBE_VERSION = 5 };
+enum { PM_PROBE_VERSION = 6 };
 
 enum { PM_MAX_STAIRS = 128, PM_MAX_PROBE_WARNINGS = 16 };
 

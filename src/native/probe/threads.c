@@ -113,7 +113,10 @@ static bool time_scaling(struct pm_probe *probe, unsigned cores, struct pm_error
     double peak_share = subjects[2].timing.seconds / subjects[3].timing.seconds;
     probe->run->all_cores_share = clock_share;
     pm_probe_settle_clock(probe);
-    if (peak_share < 0.9 * clock_share && !subjects[3].timing.crowded)
+    /* Virtual CPUs that lie on the two threads of one core crowd each other for as long. */
+    bool crowded = subjects[3].timing.crowded;
+    probe->run->moved |= crowded && peak_share < 0.6 * clock_share;
+    if (peak_share < 0.9 * clock_share && !crowded)
         pm_probe_warn(probe,
                       "with all cores busy each reaches only %.0f%% of the peak that its clock "
                       "allows: they share units or power, and predictions for many threads will "

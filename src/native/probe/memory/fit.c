@@ -68,13 +68,25 @@ static double misfit(const struct fit *fit)
     return sum;
 }
 
+/* In percent. A neighbour takes at most half of a core's own cache, and its size does not show at
+ * all if the next level is nearly as fast. */
+static int least_usable(const struct fit *fit)
+{
+    const struct pm_path *paths = &fit->team.paths[fit->level];
+    if (fit->level == 0)
+        return 71;
+    if (fit->level > 1 || fit->machine->cache_count < 3)
+        return 1;
+    return paths[1].read_s_per_byte > 1.5 * paths[0].read_s_per_byte ? 50 : 100;
+}
+
 /* Tries the capacities for clean and dirty lines, and keeps the best if its misfit is below
  * `limit`. Returns the lower of the two. */
 static double fit_capacity(struct fit *fit, double limit)
 {
     struct pm_cache *cache = &fit->machine->caches[fit->level];
     for (int tenths = 10; tenths <= (is_shared_last(fit) ? 30 : 10); tenths += 1 + (tenths >= 20))
-        for (int usable = 100; usable > (fit->level > 0 ? 0 : 70); usable -= 1 + (usable > 40)) {
+        for (int usable = 100; usable >= least_usable(fit); usable -= 1 + (usable > 40)) {
             cache->dirty_weight = tenths / 10.0;
             cache->usable = usable / 100.0;
             double sum = misfit(fit);

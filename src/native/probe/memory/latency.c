@@ -4,7 +4,16 @@
 
 #include <math.h>
 
-enum { RANDOM_CHAIN, RANDOM_FREE, FAR_IN_ORDER, NEAR_IN_ORDER, STRIDED_FREE, ONE_SET, WALKS };
+enum {
+    RANDOM_CHAIN,
+    RANDOM_FREE,
+    FAR_IN_ORDER,
+    NEAR_IN_ORDER,
+    STRIDED_FREE,
+    ONE_SET,
+    NEAR_SET,
+    WALKS
+};
 
 /* The chain of each size lies between that size and its double, in one of two words of a line. */
 static size_t link_chains(struct pm_memory_probe *run, struct pm_chain chains[],
@@ -32,7 +41,7 @@ static size_t power_of_two_above(size_t number)
 
 struct walks {
     struct pm_walk computed[STRIDED_FREE];
-    struct pm_stride_walk strided, one_set;
+    struct pm_stride_walk strided, one_set, near_set;
 };
 
 static void plan_walks(const struct pm_memory_probe *run, struct walks *walks,
@@ -54,6 +63,7 @@ static void plan_walks(const struct pm_memory_probe *run, struct walks *walks,
          * starts of everybody's pages crowd. */
         .one_set = { run->memory + 37 * line, far < run->bytes / 2 ? far : run->bytes / 2,
                      way & -way, 0 },
+        .near_set = { run->memory + 37 * line, 6 * machine->caches[0].size_bytes, way & -way, 0 },
     };
     for (size_t i = 0; i < STRIDED_FREE; i++)
         subjects[i] = (struct pm_subject){ .loop = pm_walk_follow, .state = &walks->computed[i] };
@@ -61,6 +71,8 @@ static void plan_walks(const struct pm_memory_probe *run, struct walks *walks,
         (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->strided, .far = true };
     subjects[ONE_SET] =
         (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->one_set, .far = true };
+    subjects[NEAR_SET] =
+        (struct pm_subject){ .loop = pm_stride_walk_follow, .state = &walks->near_set };
 }
 
 /* A chain through consecutive lines beats the latency only if they are fetched ahead. */
@@ -78,9 +90,12 @@ static void record_walks(struct pm_memory_probe *run, const double cycles[WALKS]
     run->scattered_lines = fmax(1, cycles[RANDOM_CHAIN] / cycles[RANDOM_FREE]);
     machine->caches[0].strided_in_flight =
         pm_probe_round(fmax(1, memory_cycles / cycles[STRIDED_FREE]));
-    if (machine->cache_count > 2 && machine->caches[0].ways > 0)
+    if (machine->cache_count > 2 && machine->caches[0].ways > 0) {
+        machine->caches[0].set_turn =
+            pm_level_duration(machine, 0, fmin(cycles[NEAR_SET], cycles[ONE_SET]), 0);
         machine->caches[0].set_in_flight =
             pm_probe_round(pm_curve_plateau(&run->latencies, machine, 2) / cycles[ONE_SET]);
+    }
     bool has_second = machine->cache_count > 1;
     if (has_second)
         find_prefetcher(&machine->caches[0], pm_curve_plateau(&run->latencies, machine, 1),

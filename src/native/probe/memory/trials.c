@@ -24,9 +24,12 @@ static void loop(void *state, uint64_t calls)
     }
 }
 
+/* Halves that lie a large power of two apart can take each other's place in a cache that tells its
+ * ways by a hash of the address: Zen 3 then updates memory at a third of its rate. */
 static size_t whole_moves(double bytes)
 {
-    return (size_t)fmax(1, bytes / PM_MOVE_BYTES) * PM_MOVE_BYTES;
+    size_t moves = (size_t)fmax(1, bytes / PM_MOVE_BYTES);
+    return (moves - (moves >= 1 << 12 && moves % 8 == 0 ? 3 : 0)) * PM_MOVE_BYTES;
 }
 
 struct pm_move_trial *pm_trials_add(struct pm_trials *list, pm_move *move, double bytes,
