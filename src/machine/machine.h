@@ -35,7 +35,6 @@ struct pm_vector {
     bool two_operand; /* a result overwrites an operand, and a broadcast is a load and a shuffle */
     bool broadcast_operand; /* an FMA can take one element from memory for all its lanes */
     bool loads_use_pipe;    /* a vector load takes the issue slot of an arithmetic instruction */
-    bool reloads;           /* compilers load a vector again for each instruction that uses it */
 };
 
 /* FMAs, adds and multiplies a cycle, together. */

@@ -89,7 +89,6 @@ static const struct pm_figure_row vector[] = {
     FLAG("two_operand", two_operand, "no"),
     FLAG("broadcast_operand", broadcast_operand, "no"),
     FLAG("loads_use_pipe", loads_use_pipe, "no"),
-    FLAG("reloads", reloads, "no"),
 };
 #undef GROUP
 

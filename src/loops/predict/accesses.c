@@ -73,15 +73,13 @@ static struct accesses whole_vectors(const struct pm_coding *coding, const struc
     double bytes = pm_type_bytes(op->type) * coding->lanes / pm_coding_parts(coding, op);
     bool loads = op->act == PM_ACT_LOAD;
     bool permuted = !coding->outer && llabs(op->move) > 1;
-    bool reloads = loads && op->uses > 1 && !permuted && op->varies && !op->source &&
-                   coding->machine->vector.reloads;
     struct pm_op first = *op; /* of its group, from which the vectors start */
     first.constant -= permuted ? op->constant % op->move : 0;
-    return (struct accesses){ vectors * pm_coding_parts(coding, op) * (reloads ? 2 : 1), bytes,
+    return (struct accesses){ vectors * pm_coding_parts(coding, op), bytes,
                               coding->aligned
                                   ? 0
                                   : pm_split_share(coding->machine, &first, along, bytes),
-                              reloads || (loads && is_folded(op)) };
+                              loads && is_folded(op) };
 }
 
 /* Adds the instructions that gather or scatter the lanes too. */

@@ -1,4 +1,4 @@
-/* Which loop of a kernel a compiler runs in vectors, by the rules that GCC 12 follows at -O3. */
+/* Which loop of a kernel a compiler runs in vectors, by the rules that GCC 16 follows at -O3. */
 #include "base/arithmetic.h"
 #include "cost/cost.h"
 #include "loops/predict/kernel.h"

@@ -45,9 +45,6 @@ static void fill_vector(struct pm_vector *vector, const struct pm_isa *isa, cons
     vector->bits = isa->vector_bits;
     vector->registers = isa->registers;
     vector->broadcast_operand = strcmp(isa->name, "avx512") == 0;
-#if defined(__x86_64__)
-    vector->reloads = __builtin_cpu_is("amd");
-#endif
     vector->fma_pipes = isa->fma ? snap(1 / cycles[PM_LOOP_FMAS]) : 0;
     vector->add_pipes = snap(1 / cycles[PM_LOOP_ADDS]);
     vector->multiply_pipes = snap(1 / cycles[PM_LOOP_MULTIPLIES]);

@@ -26,13 +26,6 @@ TEST(a_vector_that_the_last_iteration_loaded_is_kept)
     assert_close(step_cycles("b[i] = a[i] + a[i + 1] + a[i + 4];", 256, ""), 2.5, 0.02);
 }
 
-TEST(some_compilers_load_a_vector_for_each_use)
-{
-    const char *body = "b[i] = a[i] * s + a[i] * a[i + 1];";
-    assert_close(step_cycles(body, 256, ""), 2.5, 0.02);
-    assert_close(step_cycles(body, 256, "machine.vector.reloads=yes"), 3.5, 0.02);
-}
-
 TEST(straddling_loads_clash_with_a_store_just_ahead_in_the_page)
 {
     assert_close(step_cycles("b[i] = a[i] + a[i + 1] + a[i + 2];", 8, ""), 4 + 1.5, 0.02);
