@@ -252,7 +252,8 @@ static const struct {
 };
 
 static const char other_keywords[] =
-    "while do switch case default goto break return struct union enum asm __asm__";
+    "while do switch case default goto break return struct union enum asm __asm__ typeof "
+    "typeof_unqual __typeof__ _BitInt";
 
 static int classify_mark(const char *text)
 {
@@ -288,7 +289,7 @@ static const struct pm_token *next_token(struct parser *parser)
     struct pm_tokens tokens = parser->parse.tokens;
     while (parser->at < tokens.count) {
         const struct pm_token *token = &tokens.items[parser->at++];
-        if (token->kind == PM_TOKEN_NAME && pm_word_among(token->text, "__attribute__ _Alignas"))
+        if (token->kind == PM_TOKEN_NAME && pm_word_among(token->text, "__attribute__ _Alignas alignas _Static_assert static_assert"))
             parser->at = pm_tokens_skip(tokens, parser->at);
         else if (token->kind != PM_TOKEN_DIRECTIVE || pm_syntax_pragma(token, "omp"))
             return token;

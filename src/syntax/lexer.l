@@ -92,6 +92,32 @@ static void add_directive(struct scan *scan, const char *line)
         *to++ = *from == '\\' ? *++from : *from;
 }
 
+/* Without its digit separators. */
+static void add_number(struct scan *scan, const char *text)
+{
+    char *digits = need(scan, pm_arena_alloc(scan->arena, strlen(text) + 1, 1));
+    for (char *to = digits; *text; text++)
+        if (*text != '\'')
+            *to++ = *text;
+    add(scan, PM_TOKEN_NUMBER, digits);
+}
+
+/* [[omp::directive(parallel for)]] is a pragma; no other attribute bears on a nest. */
+static void add_attribute(struct scan *scan, const char *text)
+{
+    const char *omp = strstr(text, "omp::"), *open = strchr(text, '(');
+    if (!omp || scan->marker.in_system)
+        return;
+    const char *close = strrchr(text, ')');
+    if (omp != text + 2 + strspn(text + 2, " \t\r\n") || strncmp(omp, "omp::directive", 14) != 0 ||
+        strstr(omp + 1, "omp::") || !open || close < open)
+        give_up(scan, scan->start,
+                "of OpenMP's attributes only one omp::directive(...) in its own brackets is "
+                "supported; write the others as #pragma omp");
+    add(scan, PM_TOKEN_DIRECTIVE,
+        need(scan, pm_arena_format(scan->arena, "pragma omp %.*s", (int)(close - open - 1), open + 1)));
+}
+
 #define YY_FATAL_ERROR(reason) give_up(pm_lexer_get_extra(yyscanner), PM_NOWHERE, reason)
 #define YY_USER_ACTION advance(yyextra, yytext, yyleng);
 #define YY_USER_INIT BEGIN(yyextra->dialect == PM_DIALECT_C ? CODE : FORMULA);
@@ -112,7 +138,9 @@ UNIT    ([A-Za-z\x80-\xff]*[Bb]"/"("s"|"cycle"))|([A-Za-z]*[Ff][Ll][Oo][Pp]"/s")
 <COMMENT><<EOF>>                        give_up(yyextra, yyextra->comment, "this comment never ends");
 <CODE>\"([^"\\\n]|\\.)*\"               |
 <CODE>'([^'\\\n]|\\.)*'                 add(yyextra, PM_TOKEN_STRING, yytext);
-<CODE>"."?[0-9]([0-9A-Za-z_.]|[eEpP][+-])* add(yyextra, PM_TOKEN_NUMBER, yytext);
+<CODE>"."?[0-9]([0-9A-Za-z_.]|[eEpP][+-]|"'"[0-9A-Fa-f])* add_number(yyextra, yytext);
+<CODE>"true"|"false"                    add(yyextra, PM_TOKEN_NUMBER, *yytext == 't' ? "1" : "0");
+<CODE>"[["([^\[\]]|"["[^\[\]]*"]")*"]]"  add_attribute(yyextra, yytext);
 <CODE>{NAME}                            add(yyextra, PM_TOKEN_NAME, yytext);
 <CODE>"++"|"--"|"->"|"..."|([-+*/%&|^]|"<<"|">>")"=" add(yyextra, PM_TOKEN_MARK, yytext);
 

@@ -5,7 +5,7 @@ bool pm_syntax_is_type_word(const char *word)
     return pm_word_among(word, "void char short int long float double signed unsigned _Bool "
                                "_Complex const volatile restrict __restrict __restrict__ static "
                                "extern register inline __inline __inline__ auto typedef "
-                               "_Thread_local __extension__");
+                               "_Thread_local thread_local constexpr __extension__");
 }
 
 static const char *after_word(const char *text, const char *word)

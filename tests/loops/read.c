@@ -106,6 +106,35 @@ TEST(constants_and_enumerators_are_sizes_with_defaults)
     assert_int_equal(nest.body->body->body->accesses[0].offset.constant, 8);
 }
 
+TEST(the_spellings_of_c23_are_read)
+{
+    assert_succeeds(reads("#define N 1'000\nconstexpr int M = 0b110; enum size : long { K = 3 };\n"
+                          "static_assert(N > 2); alignas(64) double a[N][M];\n"
+                          "[[gnu::noinline]] void f([[maybe_unused]] float b[K]) {\n"
+                          "    constexpr double half = 0.5; bool on = true;\n"
+                          "    [[omp::directive(parallel for schedule(static, 2))]]\n"
+                          "    for (auto i = 0; i < N; i++) a[i][1] = on ? half * b[2] : 0;\n}",
+                          ""));
+    assert_true(test_nest_loop(&nest, "i")->openmp.parallel);
+    assert_int_equal(pm_loop_trips(test_nest_loop(&nest, "i"), nullptr), 1000);
+    size_t bytes = 0;
+    for (size_t i = 0; i < nest.variable_count; i++)
+        bytes += nest.variables[i].rank ? (size_t)nest.variables[i].bytes : 0;
+    assert_int_equal(bytes, 1000 * 6 * 8 + 3 * 4);
+}
+
+TEST(types_that_would_have_to_be_inferred_are_refused)
+{
+    assert_fails(reads("double a[9]; for (int i = 0; i < 9; i++) { auto x = a[i]; a[i] = x; }", ""),
+                 "'x' is declared with auto");
+    assert_fails(reads("double a[9]; for (int i = 0; i < 9; i++) { typeof(a[0]) x = 1; }", ""),
+                 "'typeof' is not supported");
+    assert_fails(reads("double a[9]; [[omp::sequence(directive(parallel), directive(for))]]\n"
+                       "for (int i = 0; i < 9; i++) a[i] = 1;",
+                       ""),
+                 "#pragma omp");
+}
+
 TEST(an_integer_keeps_the_value_that_it_was_given)
 {
     assert_succeeds(reads("void f(int m, int n, double *a) { const int half = (m + n) / 2;\n"

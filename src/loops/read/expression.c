@@ -29,7 +29,8 @@ static const struct pm_expr *read_number(struct pm_reader *reader, const struct 
 {
     char *suffix;
     errno = 0;
-    unsigned long long whole = strtoull(node->text, &suffix, 0);
+    bool binary = strncasecmp(node->text, "0b", 2) == 0 && node->text[2];
+    unsigned long long whole = strtoull(node->text + (binary ? 2 : 0), &suffix, binary ? 2 : 0);
     struct pm_expr number = { PM_OP_NUMBER, whole > UINT32_MAX ? PM_LONG : PM_INT,
                               .number = (double)whole, .text = node->text, .where = node->where };
     if (!errno && strspn(suffix, "uUlL") == strlen(suffix) && strlen(suffix) <= 3) {

@@ -54,11 +54,16 @@ static struct pm_syntax *try_parse(struct pm_builder *builder, enum pm_goal goal
     return pm_syntax_parse(parse, builder->arena, &tree, &ignored) ? tree : nullptr;
 }
 
-/* `enum { N = 9 };` reads as `int N = 9;`. */
+/* `enum : long { N = 9 };`, with or without a tag or a type, reads as `int N = 9;`. */
 static struct pm_tokens rewrite_enum(struct pm_builder *builder, struct pm_tokens chunk)
 {
-    size_t open = pm_tokens_have(chunk, 1, "{") ? 1 : 2;
-    if (!pm_tokens_have(chunk, 0, "enum") || !pm_tokens_have(chunk, open, "{"))
+    if (!pm_tokens_have(chunk, 0, "enum"))
+        return chunk;
+    size_t open = 1;
+    while (open < chunk.count &&
+           (chunk.items[open].kind == PM_TOKEN_NAME || pm_tokens_have(chunk, open, ":")))
+        open++;
+    if (!pm_tokens_have(chunk, open, "{"))
         return chunk;
     chunk = pm_tokens_slice(chunk, open, pm_tokens_skip(chunk, open));
     chunk.count -= pm_tokens_have(chunk, chunk.count - 2, ",");

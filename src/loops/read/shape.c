@@ -103,9 +103,25 @@ struct pm_shape pm_shape_of(struct pm_declaration *scope, const struct pm_syntax
     return shape;
 }
 
+/* `auto x = a[i]` takes the type of its value; with digits alone that is int. */
+static bool infers_type(const struct pm_declaration *declaration)
+{
+    const struct pm_syntax *initial = declaration->initial;
+    for (const struct pm_syntax *word = declaration->words; word; word = word->next)
+        if (!pm_word_among(word->text, "auto const constexpr volatile static register"))
+            return false;
+    return pm_words_say(declaration->words, "auto") && initial &&
+           (initial->kind != PM_SYNTAX_NUMBER ||
+            initial->text[strspn(initial->text, "0123456789")]);
+}
+
 struct pm_shape pm_declaration_shape(const struct pm_declaration *declaration)
 {
-    return pm_shape_of(declaration->previous, declaration->words, declaration->declarator);
+    struct pm_shape shape =
+        pm_shape_of(declaration->previous, declaration->words, declaration->declarator);
+    if (infers_type(declaration))
+        shape.flaw = "is declared with auto, and types are not inferred; write its type";
+    return shape;
 }
 
 bool pm_declaration_is_integer(const struct pm_declaration *declaration)
