@@ -18,7 +18,7 @@ struct suite {
     struct follower machine;
     const char *only, *csv;
     uint64_t seed;
-    double scale, case_seconds;
+    double scale, case_seconds, most_case_seconds, deadline_s;
     bool moved;           /* the cores had, in the latest cases */
     double spare_seconds; /* for timing again the cases under which the cores moved */
     unsigned worst_count, threads;
@@ -194,7 +194,7 @@ static bool describe_machine(struct suite *suite, struct pm_error *error)
     if (!follower_open(&suite->machine, error))
         return false;
     const struct pm_machine *host = &suite->machine.node.host;
-    suite->spare_seconds = 50 * suite->scale * suite->case_seconds;
+    suite->spare_seconds = 50 * suite->scale * suite->most_case_seconds;
     suite->threads = pm_machine_threads(host);
     suite->openblas = openblas_choose(suite->machine.isa);
     printf("\n== %s, %s, seed %llu ==\n", host->title, suite->machine.isa->name,
@@ -211,6 +211,24 @@ static bool write_csv(const struct suite *suite, struct pm_error *error)
     return pm_output_close(&output, true, error);
 }
 
+static bool is_wanted(const struct suite *suite, const struct group *group)
+{
+    return !suite->only || strstr(suite->only, group->name);
+}
+
+/* With its checks, updates and waits for quiet cores, a case takes some 2.5 times its own time. */
+static void pace(struct suite *suite, const struct group *next)
+{
+    double cases = 0;
+    for (const struct group *group = next; group < groups + group_count; group++)
+        cases += is_wanted(suite, group) ? ceil(group->cases * suite->scale) : 0;
+    double affordable = (suite->deadline_s - pm_now_s()) / (2.5 * cases);
+    suite->case_seconds = fmin(suite->most_case_seconds, fmax(0.05, affordable));
+    suite->machine.quick = affordable < suite->most_case_seconds;
+    if (affordable < suite->most_case_seconds / 2)
+        suite->spare_seconds = 0;
+}
+
 /* A group that cannot run does not keep the others from running. */
 static bool run(struct suite *suite, struct pm_error *error)
 {
@@ -218,8 +236,9 @@ static bool run(struct suite *suite, struct pm_error *error)
         return false;
     size_t failed = 0;
     for (const struct group *group = groups; group < groups + group_count; group++) {
-        if (suite->only && !strstr(suite->only, group->name))
+        if (!is_wanted(suite, group))
             continue;
+        pace(suite, group);
         if (group->family == OPENBLAS && !suite->openblas) {
             printf("OpenBLAS's blocking for %s is not known, so that family is left out.\n",
                    suite->machine.isa->name);
@@ -249,7 +268,7 @@ static const struct argp_option options[] = {
     { "worst", 'w', "N", 0, "List this many cases of each family (10)", 0 },
     { "csv", 'c', "FILE", 0, "Write every measurement there", 0 },
     { "fixed", 'f', nullptr, 0, "Do not update the machine between groups", 0 },
-    { "quick", 'q', nullptr, 0, "Update it as `probe --quick` does", 0 },
+    { "within", 'W', "SECONDS", 0, "Give the cases less time if the run would take longer", 0 },
     { "isas", 'i', nullptr, 0, "List the instruction sets that this computer has", 0 },
     {},
 };
@@ -276,7 +295,7 @@ static error_t take_option(int key, char *text, struct argp_state *state)
         suite->scale = fmin(50, fmax(0.01, strtod(text, nullptr)));
         return 0;
     case 't':
-        suite->case_seconds = strtod(text, nullptr);
+        suite->most_case_seconds = strtod(text, nullptr);
         return 0;
     case 'w':
         suite->worst_count = (unsigned)strtoul(text, nullptr, 10);
@@ -287,8 +306,8 @@ static error_t take_option(int key, char *text, struct argp_state *state)
     case 'f':
         suite->machine.fixed = true;
         return 0;
-    case 'q':
-        suite->machine.quick = true;
+    case 'W':
+        suite->deadline_s = pm_now_s() + strtod(text, nullptr);
         return 0;
     case 'i':
         list_isas();
@@ -306,7 +325,9 @@ static error_t take_option(int key, char *text, struct argp_state *state)
 
 int main(int argc, char **argv)
 {
-    struct suite suite = { .seed = 1, .scale = 1, .case_seconds = 0.3, .worst_count = 10 };
+    struct suite suite = {
+        .seed = 1, .scale = 1, .most_case_seconds = 0.3, .deadline_s = INFINITY, .worst_count = 10
+    };
     struct argp parser = { .options = options, .parser = take_option, .args_doc = "MACHINE.xml" };
     struct pm_error error = { PM_DONE, "" };
     argp_parse(&parser, argc, argv, 0, nullptr, &suite);
