@@ -20,6 +20,9 @@ struct pm_path {
     double streamed_s_per_byte; /* that over the most lines that nearer caches keep in flight */
 };
 
+/* Arithmetic and stores wait for their operands in a scheduler of this share of the window. */
+#define PM_SCHEDULER_SHARE (1.0 / 6)
+
 /* The hardware prefetchers of all levels together. */
 struct pm_prefetchers {
     unsigned level; /* the nearest cache that one fills; or memory */

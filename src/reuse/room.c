@@ -104,7 +104,7 @@ void pm_room_age(const struct pm_room *room, double seconds, double crossing[PM_
         double half_s = pm_seconds(machine->caches[level].retention, machine->clock_hz);
         if (half_s <= 0)
             continue;
-        double lost = seconds * seconds / (seconds * seconds + half_s * half_s);
+        double age = seconds / half_s, lost = 1 - 1 / (1 + age * age * age);
         crossing[level + 1] = pm_max(crossing[level + 1], lost * crossing[level]);
     }
 }

@@ -18,12 +18,21 @@ static double sets_of(const struct pm_gemm_model *model, struct pm_gemm_matrix m
     return pm_max(1, (double)cache->size_bytes / pm_max(1, cache->ways) / spacing);
 }
 
-/* The kernel's prefetch of A is that far ahead of the newest step in the core's window. */
+/* Beyond those that wait in the scheduler. The kernel prefetches A, and hardware does about as much
+ * for B. */
 static double steps_ahead(const struct pm_gemm_model *model, struct pm_gemm_tile tile)
 {
-    double instructions = (tile.vectors + 1) * (tile.broadcasts + 1) + tile.vectors + 2;
     return PM_GEMM_STEPS_AHEAD +
-           model->machine->core.window / (instructions * model->team.threads_per_core);
+           PM_SCHEDULER_SHARE * model->machine->core.window /
+               (tile.vectors * tile.broadcasts * model->team.threads_per_core);
+}
+
+static double step_cycles(const struct pm_gemm_model *model, struct pm_gemm_tile tile)
+{
+    struct pm_demand step = {};
+    pm_gemm_tile_steps(model, tile, 1, &step);
+    return pm_cost_of(&model->team, &step).seconds * model->team.clock_hz /
+           model->team.threads_per_core;
 }
 
 /* The waits and the instructions hold each other up, as their 2-norm. */
@@ -37,10 +46,7 @@ static double crowded_cycles(const struct pm_gemm_model *model, struct pm_gemm_t
         (pm_team_set_seconds(team, first + 1) - (1 - turn_shown) * turn_s) / sets_of(model, matrix);
     if (wait_s * enough_steps <= team->paths[first + 1].latency_s || missed <= 0)
         return 0;
-    struct pm_demand step = {};
-    pm_gemm_tile_steps(model, tile, 1, &step);
-    return team->clock_hz * hypot(pm_cost_of(team, &step).seconds / team->threads_per_core,
-                                  pm_min(1, missed) * wait_s);
+    return hypot(step_cycles(model, tile), pm_min(1, missed) * wait_s * team->clock_hz);
 }
 
 /* The lines that a set has no way for are fetched too early, and each then displaces another. */
@@ -67,10 +73,17 @@ double pm_gemm_stride_cycles(const struct pm_gemm_loops *loops, struct pm_gemm_r
         return 0;
     struct pm_gemm_tile tile = pm_gemm_tile_of(model, loops->along_m, region.rows, region.columns);
     double cycles = crowded_cycles(model, tile, matrix, crossing->at[second]);
-    double far = crossing->at[memory] * region.rows * model->element_bytes / model->line_bytes;
-    if (!is_a || far <= 0)
-        return cycles;
-    /* One wait for memory serves the steps ahead, and those until the next that misses. */
-    return pm_max(cycles, pm_cycles(machine->memory.latency, model->team.clock_hz) /
-                              (steps_ahead(model, tile) + 1 / pm_min(1, far) - 1));
+    double run_bytes = (is_a ? region.rows : region.columns) * model->element_bytes, wait_s = 0;
+    bool foreseen = pm_pattern_of(machine, pm_min(run_bytes, model->line_bytes),
+                                  (double)matrix.leading * model->element_bytes) != PM_SCATTERED;
+    /* One wait serves the steps ahead, and those until the next that misses. The scheduler is full
+     * meanwhile, so their instructions come after it. */
+    for (unsigned level = foreseen ? memory + !is_a : second + 1; level <= memory; level++) {
+        double far = pm_min(1, crossing->at[level] * run_bytes / model->line_bytes);
+        if (far > 0)
+            wait_s = pm_max(wait_s, model->team.paths[level].latency_s /
+                                        (steps_ahead(model, tile) + 1 / far - 1));
+    }
+    return wait_s > 0 ? pm_max(cycles, step_cycles(model, tile) + wait_s * model->team.clock_hz)
+                      : cycles;
 }

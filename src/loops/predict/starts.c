@@ -14,9 +14,6 @@ enum { MOST_FORESEEN_TRIPS = 128 };
  * iterations it has, and branches to each. */
 enum { ENTRY_INSTRUCTIONS = 4, DISPATCH_INSTRUCTIONS = 12 };
 
-/* Arithmetic and stores wait for their operands in a scheduler of this share of the window. */
-static const double scheduler_share = 1.0 / 6;
-
 /* A load that no store can serve by itself waits this many times as long. */
 static const double unforwarded = 3;
 
@@ -163,7 +160,7 @@ bool pm_coding_add_starts(const struct pm_coding *coding, double trips, double s
     pm_coding_count(coding, false, 1, &step);
     double steps = trips / (coding->outer ? 1 : coding->lanes);
     double waiting = step.fmas + step.adds + step.multiplies + step.stores;
-    double ahead = core->window / pm_max(instructions_of(&step), waiting / scheduler_share);
+    double ahead = core->window / pm_max(instructions_of(&step), waiting / PM_SCHEDULER_SHARE);
     ahead = core->in_order ? 0 : ahead; /* steps that wait while the next start gets in */
     double exposed = continues ? steps : hypot(steps, ahead) - ahead;
     struct pm_demand start = {};

@@ -37,6 +37,14 @@ TEST(openblas_keeps_small_products_on_one_thread)
     assert_close(parameter(flat, PM_BLAS_JC_THREADS), 4, 0);
 }
 
+TEST(twelve_columns_of_c_do_not_fit_a_set_of_eight_ways)
+{
+#define THIN "threads=1 m=504 n=504 k=16 machine.L1.set_turn=10cycles "
+    const struct pm_prediction *apart = openblas("xeon-e5-2690v3", THIN "ldc=520");
+    const struct pm_prediction *clashing = openblas("xeon-e5-2690v3", THIN "ldc=512");
+    assert_between(clashing->seconds / apart->seconds, 1.2, 2);
+}
+
 TEST(openblas_tiles_cover_c_once)
 {
     const struct pm_prediction *ragged = openblas(SKYLAKE, "threads=2 m=902 n=1007 k=300");

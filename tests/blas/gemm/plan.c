@@ -50,8 +50,12 @@ TEST(an_operand_that_is_used_once_is_read_in_place)
     assert_true(flat->seconds <
                 predict("xeon-e5-2690", "dgemm", "m=8 threads=1 pack_b=yes")->seconds);
     assert_non_null(phase(flat, "fetch B"));
+    assert_close(
+        parameter(predict("xeon-e5-2690", "dgemm", "m=500 k=500 n=6 threads=1"), PM_BLAS_PACK_A),
+        PM_PACK_NO, 0);
+    /* From memory, the kernel would wait for each of its short runs. */
     assert_close(parameter(predict("xeon-e5-2690", "dgemm", "n=6 threads=1"), PM_BLAS_PACK_A),
-                 PM_PACK_NO, 0);
+                 PM_PACK_YES, 0);
     assert_close(
         parameter(predict("xeon-e5-2690", "dgemm", "n=6 threads=1 transa=t"), PM_BLAS_PACK_A),
         PM_PACK_YES, 0);

@@ -58,12 +58,15 @@ bool pm_probe_retention(struct pm_memory_probe *run, double share, struct pm_err
     }
     if (!pm_probe_time(run->probe, subjects, lost.count, share, 1e-6, error))
         return false;
-    double hit_s = subjects[0].timing.seconds, missed_s = (double)bytes * run->memory_s_per_byte;
+    /* A short pass that misses throughout can be slower than a long stream from memory. */
+    double hit_s = subjects[0].timing.seconds;
+    double missed_s =
+        fmax((double)bytes * run->memory_s_per_byte, subjects[lost.count - 1].timing.seconds);
     for (size_t i = 0; i < lost.count; i++)
         lost.times[i] = (subjects[i].timing.seconds - hit_s) / fmax(missed_s - hit_s, hit_s / 2);
     double half_s = pm_curve_half_way(&lost), most = lost.times[lost.count - 1];
     if (half_s == 0 && most > 0.2) /* along the model's curve, beyond the longest pause */
-        half_s = lost.sizes[lost.count - 1] * sqrt((1 - most) / most);
+        half_s = lost.sizes[lost.count - 1] * cbrt((1 - most) / most);
     machine->caches[last].retention.number = pm_probe_round(half_s * 1e3) / 1e3;
     return true;
 }
