@@ -44,11 +44,12 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP PM_BUILD='$(abs_builddir)' CC='$(CC)' \
 	LSAN_OPTIONS='suppressions=$(abs_srcdir)/tests/support/leaks.txt:print_suppressions=0';
 
-# `make bench` runs each of `benchmarks` in turn; they are targets of the folders' own.
+# `make bench` runs each of `benchmarks` in turn; they are targets of the folders' own. One that
+# misses its target does not keep the others from running.
 benchmarks =
 EXTRA_PROGRAMS =
 bench: all
-	@for target in $(benchmarks); do $(MAKE) -s $$target || exit; done
+	@status=0; for target in $(benchmarks); do $(MAKE) -s $$target || status=$$?; done; exit $$status
 .PHONY: bench $(benchmarks)
 
 BUILT_SOURCES =
