@@ -5,7 +5,7 @@
 #include "base/quantity.h"
 
 enum { PM_MAX_CACHES = 4, PM_MAX_LEVELS = PM_MAX_CACHES + 1, PM_MAX_TLBS = 8 };
-enum { PM_MAX_THREADS = 16384 };
+constexpr int PM_MAX_THREADS = 16384;
 
 struct pm_turbo {
     double one_core_hz, all_cores_hz; /* 0: no turbo */

@@ -27,7 +27,7 @@ TEST(small_pages_halve_the_usable_part_of_a_physically_indexed_cache)
 /* Under LRU a repeated walk misses on all the pages of a colour that has more of them than ways. */
 static double thrown_miss_share(unsigned pages, unsigned colours, unsigned ways)
 {
-    enum { THROWS = 2000 };
+    constexpr int THROWS = 2000;
     uint64_t seed = pages;
     double missed = 0;
     for (int i = 0; i < THROWS; i++) {

@@ -54,10 +54,11 @@ struct pm_gemm_plan pm_gemm_plan_of(const struct pm_workload *workload);
  * column of A, an element of B and, without FMA, a product must all fit in the registers. Since a
  * sliver in place takes an address register for each column, it is also at most
  * PM_GEMM_MOST_COLUMNS wide, unless the machine's loads compete with its FMAs. */
-enum { PM_GEMM_MOST_VECTORS = 4, PM_GEMM_MOST_COLUMNS = 8 };
+constexpr int PM_GEMM_MOST_VECTORS = 4;
+constexpr int PM_GEMM_MOST_COLUMNS = 8;
 
 /* The kernel prefetches A by so many steps. */
-enum { PM_GEMM_STEPS_AHEAD = 8 };
+constexpr int PM_GEMM_STEPS_AHEAD = 8;
 
 static inline int64_t pm_gemm_widest_tile(int64_t vectors, int64_t registers, bool fma)
 {

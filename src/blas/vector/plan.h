@@ -5,11 +5,9 @@
 #include "cost/demand.h"
 #include "reuse/stride.h"
 
-enum {
-    PM_VECTOR_UNROLL = 8,  /* vectors in one pass of a STREAM or Level 1 loop */
-    PM_FUSED_COLUMNS = 4,  /* that a matrix-vector product walks at once */
-    PM_DIAGONAL_BLOCK = 64 /* columns of a triangle that are done one by one */
-};
+constexpr int PM_VECTOR_UNROLL = 8;   /* vectors in one pass of a STREAM or Level 1 loop */
+constexpr int PM_FUSED_COLUMNS = 4;   /* that a matrix-vector product walks at once */
+constexpr int PM_DIAGONAL_BLOCK = 64; /* columns of a triangle that are done one by one */
 
 /* Level 2 walks its matrix run after run ("columns", as they are under layout=column). */
 struct pm_matrix_walk {
@@ -60,7 +58,7 @@ static inline int64_t pm_vector_share_start(int64_t count, int64_t unit, unsigne
 }
 
 /* Threads' shares of a vector begin at multiples of this many elements, and so on whole lines. */
-enum { PM_SHARE_UNIT = 16 };
+constexpr int PM_SHARE_UNIT = 16;
 
 struct pm_range {
     int64_t first, end;

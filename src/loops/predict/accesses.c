@@ -8,7 +8,7 @@
 
 /* Up to this stride, whole vectors are loaded and permuted; beyond it, single elements. Stores
  * that leave gaps are always single. */
-enum { MOST_PERMUTED_STRIDE = 8 };
+constexpr int MOST_PERMUTED_STRIDE = 8;
 
 double pm_type_bytes(enum pm_type type)
 {

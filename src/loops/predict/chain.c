@@ -3,7 +3,7 @@
 #include "loops/predict/kernel.h"
 
 /* ROUNDS / 2 is a multiple of the short distances, so that their cycles come out whole. */
-enum { ROUNDS = 48 };
+constexpr int ROUNDS = 48;
 
 static double real_latency_cycles(const struct pm_coding *coding, const struct pm_op *op)
 {

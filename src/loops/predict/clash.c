@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { PAGE_BYTES = 4096 };
+constexpr int PAGE_BYTES = 4096;
 
 /* A store is under way for between these many steps of its loop. */
 static const double fewest_steps = 4, most_steps = 12;

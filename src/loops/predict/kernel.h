@@ -8,7 +8,8 @@
 
 /* A compiler keeps a stored value in a register for up to this many iterations, and needs that
  * many registers for an iteration's own values. */
-enum { PM_MOST_REGISTER_DISTANCE = 4, PM_WORKING_REGISTERS = 4 };
+constexpr int PM_MOST_REGISTER_DISTANCE = 4;
+constexpr int PM_WORKING_REGISTERS = 4;
 
 /* Why a loop runs one iteration at a time. */
 enum pm_obstacle {

@@ -8,11 +8,12 @@
 #include <stdlib.h>
 
 /* A branch predictor foresees the end of a loop that always runs up to this many times. */
-enum { MOST_FORESEEN_TRIPS = 128 };
+constexpr int MOST_FORESEEN_TRIPS = 128;
 
 /* A vector loop whose bounds vary also works out how many whole vectors, half vectors and single
  * iterations it has, and branches to each. */
-enum { ENTRY_INSTRUCTIONS = 4, DISPATCH_INSTRUCTIONS = 12 };
+constexpr int ENTRY_INSTRUCTIONS = 4;
+constexpr int DISPATCH_INSTRUCTIONS = 12;
 
 /* A load that no store can serve by itself waits this many times as long. */
 static const double unforwarded = 3;

@@ -8,7 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONGEST_PERIOD = 64, LINE_BYTES = 64, DRAWS = 4096 };
+constexpr int LONGEST_PERIOD = 64;
+constexpr int LINE_BYTES = 64;
+constexpr int DRAWS = 4096;
 
 /* In iterations of `loop`, of a test of one `affine % n` or `affine & (n - 1)` that meets every
  * remainder in turn. Otherwise 0. */

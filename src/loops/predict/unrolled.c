@@ -8,7 +8,8 @@
 /* GCC unrolls a loop completely within these limits (max-completely-peel-times and
  * max-completely-peeled-insns, less the third that it expects to save, at two instructions for
  * each access or statement). */
-enum { MOST_UNROLLED_TRIPS = 16, MOST_UNROLLED_SIZE = 150 };
+constexpr int MOST_UNROLLED_TRIPS = 16;
+constexpr int MOST_UNROLLED_SIZE = 150;
 
 /* The statements of a short loop that fills a row become vectors again once it is unrolled. */
 static bool fills_vectors(const struct pm_outline *outline, const struct pm_piece *loop)

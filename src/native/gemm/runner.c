@@ -37,7 +37,7 @@ static bool check(void *state, struct pm_error *error)
 
 static double reading_seconds(void)
 {
-    enum { READINGS = 64 };
+    constexpr int READINGS = 64;
     double least = INFINITY;
     for (int round = 0; round < 8; round++) {
         double start = pm_now_s(), end = start;

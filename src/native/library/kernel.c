@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 /* The columns of C are further apart than the tile is tall, to show a kernel that ignores ldc. */
-enum { C_PADDING_ELEMENTS = 16 };
+constexpr int C_PADDING_ELEMENTS = 16;
 
 struct kernel_job {
     void (*kernel)(long kc, const void *a, const void *b, void *c, long ldc);

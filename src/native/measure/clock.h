@@ -10,7 +10,7 @@ double pm_now_s(void);
 /* Seconds for which the calling thread has had a CPU. */
 double pm_thread_cpu_s(void);
 
-enum { PM_CHAIN_CYCLES = 64 };
+constexpr int PM_CHAIN_CYCLES = 64;
 
 /* Takes PM_CHAIN_CYCLES cycles for each of `calls`, on any CPU. `state` is not used. */
 void pm_clock_chain(void *state, uint64_t calls);

@@ -10,11 +10,12 @@
 
 #include <math.h>
 
-enum { ROUNDS = 24, MAX_WATCHES = 256 };
+constexpr int ROUNDS = 24;
+constexpr int MAX_WATCHES = 256;
 
 /* A last-level cache that other data has been through takes up to a dozen passes to settle. Calls
  * that are too long for so many have data that it cannot hold, or that they pass over often. */
-enum { SETTLING_CALLS = 12 };
+constexpr int SETTLING_CALLS = 12;
 static const double settling_s = 0.025;
 
 /* Replacement policies and prefetchers adapt to the traffic, and take up to 10 ms over it. */

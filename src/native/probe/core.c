@@ -23,7 +23,7 @@ static void keep_fewest(double *fewest, double cycles)
 static bool time_loops(struct pm_probe *probe, struct pm_error *error)
 {
     const struct pm_vector_loops *vector_loops = pm_vector_loops_of(probe->isa);
-    struct pm_subject subjects[PM_VECTOR_LOOPS + PM_SCALAR_LOOPS] = {};
+    struct pm_subject subjects[(int)PM_VECTOR_LOOPS + PM_SCALAR_LOOPS] = {};
     struct pm_subject *scalars = subjects + PM_VECTOR_LOOPS;
     for (int i = 0; i < PM_VECTOR_LOOPS; i++)
         subjects[i].loop = vector_loops->loops[i];

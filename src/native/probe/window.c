@@ -7,7 +7,9 @@
 
 #include <math.h>
 
-enum { LINE_BYTES = 128, MISSES = 8, GROUP_INSTRUCTIONS = 16 };
+constexpr int LINE_BYTES = 128;
+constexpr int MISSES = 8;
+constexpr int GROUP_INSTRUCTIONS = 16;
 
 /* Groups of filler between the chains. */
 static const unsigned fillers[] = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  10, 12, 14, 16,

@@ -5,7 +5,9 @@
 
 #include <stdint.h>
 
-enum { PM_ROUND_CYCLES = 8, PM_STRETCH_BYTES = 256, PM_DIVISIONS_A_CALL = 8 };
+constexpr int PM_ROUND_CYCLES = 8;
+constexpr int PM_STRETCH_BYTES = 256;
+constexpr int PM_DIVISIONS_A_CALL = 8;
 
 /* Calibrated work: iteration i is from marks[i] to marks[i + 1]. */
 struct pm_mark {

@@ -8,7 +8,8 @@
 #include "native/schedule/kernels.h"
 #include "native/schedule/loop.h"
 
-enum { CHUNKS = 2000, COARSE = 4 };
+constexpr int CHUNKS = 2000;
+constexpr int COARSE = 4;
 
 bool pm_probe_divider(struct pm_probe *probe, struct pm_error *error)
 {

@@ -6,7 +6,10 @@
 
 #include <math.h>
 
-enum { MOST_ALONG = 1000, MOST_SIDE = 64, MOST_SLOTS = 20000, MOST_CURVES = 24 };
+constexpr int MOST_ALONG = 1000;
+constexpr int MOST_SIDE = 64;
+constexpr int MOST_SLOTS = 20000;
+constexpr int MOST_CURVES = 24;
 
 static bool is_numeric(const struct pm_axis *axis)
 {

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { SAMPLES = 32 };
+constexpr int SAMPLES = 32;
 
 struct run {
     struct pm_device *device;

@@ -4,12 +4,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    PM_TRIAL_LANES = 16,
-    PM_TRIAL_FLOAT_LIMIT = 1 << 24, /* from here on, the vector variant needs doubles */
-    PM_TRIAL_MOST = 400000000,      /* the total count still fits a double exactly */
-    PM_TRIAL_PRIMES = 2262,         /* up to the root of that */
-};
+constexpr int PM_TRIAL_LANES = 16;
+constexpr int PM_TRIAL_FLOAT_LIMIT = 1 << 24; /* from here on, the vector variant needs doubles */
+constexpr int PM_TRIAL_MOST = 400000000;      /* the total count still fits a double exactly */
+constexpr int PM_TRIAL_PRIMES = 2262;         /* up to the root of that */
 
 /* The way from one divisor that divides to the next is `skips` whole windows of 16 divisors, and
  * then single steps. */

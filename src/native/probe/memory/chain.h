@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PM_HOPS = 64 }; /* loads in one call of these loops */
+constexpr int PM_HOPS = 64; /* loads in one call of these loops */
 
 /* A ring of pointers. */
 struct pm_chain {

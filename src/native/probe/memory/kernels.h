@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-enum { PM_MOVE_BYTES = 1024 };
+constexpr int PM_MOVE_BYTES = 1024;
 
 typedef void pm_move(char *memory, size_t bytes);
 

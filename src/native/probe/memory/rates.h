@@ -4,7 +4,9 @@
 #include "native/probe/memory/curve.h"
 
 enum { PM_STREAM_COUNTS = 5 }; /* 4, 8, 16, 32 and 64 streams */
-enum { PM_SHORT_RUN_BYTES = 4096, PM_LONG_RUN_BYTES = 1 << 17, PM_SHORT_BYPASS_BYTES = 4096 };
+constexpr int PM_SHORT_RUN_BYTES = 4096;
+constexpr int PM_LONG_RUN_BYTES = 1 << 17;
+constexpr int PM_SHORT_BYPASS_BYTES = 4096;
 
 /* Every time is in seconds for each byte of the working set. */
 struct pm_rates {

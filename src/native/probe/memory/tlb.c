@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-enum { FEWEST_PAGES = 8, MOST_PAGES = 16384 };
+constexpr int FEWEST_PAGES = 8;
+constexpr int MOST_PAGES = 16384;
 
 /* Chains over more and more pages of one buffer. */
 struct series {

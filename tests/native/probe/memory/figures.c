@@ -6,7 +6,8 @@
 #include "native/probe/memory/rates.h"
 #include "reuse/tlb.h"
 
-enum { HUGE_PAGE = 2 << 20, TOP_BYTES = 1 << 28 };
+constexpr int HUGE_PAGE = 2 << 20;
+constexpr int TOP_BYTES = 1 << 28;
 
 /* For each byte of `bytes`, of which the share `written` is stored to and `loaded` is loaded. */
 static double s_per_byte(const struct pm_machine *machine, unsigned threads, double bytes,
