@@ -5,6 +5,10 @@
  * in place saves this share of the call. */
 static const double least_gain = 0.015;
 
+/* The waits for an operand whose steps lie a stride apart can be longer than predicted by this
+ * share, where those of packing are not. */
+static const double doubt = 0.25;
+
 /* In place is tried only where packing and its barriers take this share. A core that runs in order
  * stalls on every line in place, so it has much less to gain. */
 static const double worth_trying = 0.022, worth_trying_in_order = 0.12;
@@ -64,7 +68,10 @@ static void try_in_place(const struct pm_gemm_model *model, const struct request
         pm_gemm_blocks_derive(model, &other);
     }
     pm_gemm_price_of(model, &other, request->blocking, &other_price);
-    if (other_price.seconds < (1 - least_gain) * price->seconds)
+    bool strided = (is_a ? model->job.problem.a : model->job.problem.b).transposed != is_a;
+    double doubt_s =
+        strided * doubt * other_price.phases[is_a ? PM_GEMM_FETCH_A : PM_GEMM_FETCH_B].seconds;
+    if (other_price.seconds + doubt_s < (1 - least_gain) * price->seconds)
         *plan = other, *price = other_price;
 }
 
