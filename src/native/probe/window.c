@@ -89,10 +89,12 @@ static void link_lines(char *lines, size_t count)
     }
 }
 
-/* Where the time is halfway from overlapped to one chain after the other. */
+/* Where the time is halfway from overlapped to one chain after the other. The latter is at most
+ * twice the former, whatever a disturbance made of it. */
 static unsigned find_window(const struct pm_subject *points, double serial_cycles)
 {
-    double halfway = (points[0].timing.cycles + serial_cycles) / 2;
+    double halfway =
+        (points[0].timing.cycles + fmin(serial_cycles, 2 * points[0].timing.cycles)) / 2;
     size_t last = POINTS - 1;
     while (last > 0 && points[last].timing.cycles > halfway)
         last--;

@@ -31,13 +31,14 @@ static struct drift drift_of(const struct pm_trial *trial, const struct pm_timin
 }
 
 /* A drift that no shared computer explains shows a wrong file, and excuses nothing. Nor does a
- * large one that the user made by changing the machine's figures. */
+ * large one that the user made by changing the machine's figures. A neighbour that slowed the
+ * peak's loop does not undo a faster clock beside the case. */
 static double drift_noise(struct drift drift, bool what_if)
 {
+    double size = fmax(fabs(drift.peak), drift.clock);
     if (what_if)
-        return fabs(drift.peak) <= notable_drift ? fabs(drift.peak) : 0;
-    return drift.clock <= most_clock_wander && drift.cycle <= most_cycle_wander ? fabs(drift.peak)
-                                                                                : 0;
+        return size <= notable_drift ? size : 0;
+    return drift.clock <= most_clock_wander && drift.cycle <= most_cycle_wander ? size : 0;
 }
 
 /* A job that runs only a part of the workload follows the whole. */

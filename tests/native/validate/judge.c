@@ -57,6 +57,7 @@ TEST(a_slow_run_beside_a_slow_peak_is_noise)
 TEST(a_clock_may_wander_up_but_not_double)
 {
     assert_string_equal(judge(3.6e9, 1, 8, gate).verdict.text, "noisy");
+    assert_string_equal(judge(3.6e9, 1, 8 / 1.2, gate).verdict.text, "noisy");
     assert_string_equal(judge(6e9, 1, 8, gate).verdict.text, "above-ceiling");
     assert_string_equal(judge(3e9, 0.5, 16, gate).verdict.text, "above-ceiling");
 }
