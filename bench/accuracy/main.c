@@ -53,12 +53,17 @@ static bool draw_case(const struct suite *suite, const struct group *group, stru
     return true;
 }
 
+static unsigned case_count(const struct suite *suite, const struct group *group)
+{
+    return (unsigned)ceil(group->cases * suite->scale);
+}
+
 /* Each group has a seed of its own, so that it has the same cases when it is run alone. */
 static bool draw_cases(const struct suite *suite, const struct group *group, struct cases *cases,
                        struct pm_error *error)
 {
     uint64_t seed = suite->seed * 100 + (uint64_t)(group - groups);
-    cases->count = (unsigned)ceil(group->cases * suite->scale);
+    cases->count = case_count(suite, group);
     cases->lines = pm_arena_alloc(&cases->arena, cases->count, sizeof *cases->lines);
     cases->scenarios = pm_arena_alloc(&cases->arena, cases->count, sizeof *cases->scenarios);
     bool drawn = (cases->lines && cases->scenarios) || pm_fail_memory(error);
@@ -221,7 +226,7 @@ static void pace(struct suite *suite, const struct group *next)
 {
     double cases = 0;
     for (const struct group *group = next; group < groups + group_count; group++)
-        cases += is_wanted(suite, group) ? ceil(group->cases * suite->scale) : 0;
+        cases += is_wanted(suite, group) ? case_count(suite, group) : 0;
     double affordable = (suite->deadline_s - pm_now_s()) / (2.5 * cases);
     suite->case_seconds = fmin(suite->most_case_seconds, fmax(0.05, affordable));
     suite->machine.quick = affordable < suite->most_case_seconds;

@@ -21,7 +21,7 @@ struct pm_path {
 };
 
 /* Arithmetic and stores wait for their operands in a scheduler of this share of the window. */
-#define PM_SCHEDULER_SHARE (1.0 / 6)
+constexpr double PM_SCHEDULER_SHARE = 1.0 / 6;
 
 /* The hardware prefetchers of all levels together. */
 struct pm_prefetchers {

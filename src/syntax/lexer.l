@@ -93,13 +93,14 @@ static void add_directive(struct scan *scan, const char *line)
 }
 
 /* Without its digit separators. */
-static void add_number(struct scan *scan, const char *text)
+static void add_number(struct scan *scan, char *text)
 {
-    char *digits = need(scan, pm_arena_alloc(scan->arena, strlen(text) + 1, 1));
-    for (char *to = digits; *text; text++)
-        if (*text != '\'')
-            *to++ = *text;
-    add(scan, PM_TOKEN_NUMBER, digits);
+    char *to = text;
+    for (const char *from = text; *from; from++)
+        if (*from != '\'')
+            *to++ = *from;
+    *to = '\0';
+    add(scan, PM_TOKEN_NUMBER, text);
 }
 
 /* [[omp::directive(parallel for)]] is a pragma; no other attribute bears on a nest. */

@@ -68,7 +68,7 @@ static void try_in_place(const struct pm_gemm_model *model, const struct request
         pm_gemm_blocks_derive(model, &other);
     }
     pm_gemm_price_of(model, &other, request->blocking, &other_price);
-    bool strided = (is_a ? model->job.problem.a : model->job.problem.b).transposed != is_a;
+    bool strided = !pm_gemm_runs_along_k(is_a ? model->job.problem.a : model->job.problem.b, is_a);
     double doubt_s =
         strided * doubt * other_price.phases[is_a ? PM_GEMM_FETCH_A : PM_GEMM_FETCH_B].seconds;
     if (other_price.seconds + doubt_s < (1 - least_gain) * price->seconds)

@@ -18,6 +18,12 @@ struct pm_gemm_job {
 
 struct pm_gemm_job pm_gemm_job_of(const struct pm_workload *workload, uint64_t line_bytes);
 
+/* Whether A's, or else B's, elements are adjacent along k. If not, its steps lie a stride apart. */
+static inline bool pm_gemm_runs_along_k(struct pm_gemm_matrix matrix, bool is_a)
+{
+    return matrix.transposed == is_a;
+}
+
 /* The matrix that is a triangle or symmetric, if any. */
 static inline enum pm_gemm_role pm_gemm_job_special(const struct pm_gemm_job *job)
 {

@@ -15,7 +15,7 @@ static enum pm_pattern pattern_of(const struct pm_gemm_loops *loops, enum pm_gem
     if (in_order ? packed : is_a)
         return PM_PREFETCHED;
     struct pm_gemm_matrix matrix = is_a ? model->job.problem.a : model->job.problem.b;
-    if (packed || matrix.transposed == is_a)
+    if (packed || pm_gemm_runs_along_k(matrix, is_a))
         return PM_STREAMED;
     return pm_pattern_of(model->machine, (is_a ? loops->mr : loops->nr) * model->element_bytes,
                          (double)matrix.leading * model->element_bytes);

@@ -73,7 +73,7 @@ void pm_gemm_demand_openblas_copy(const struct pm_gemm_loops *loops, enum pm_gem
     struct pm_rows runs = copy->runs, squares = {};
     enum pm_pattern pattern = PM_STREAMED;
     double bytes = copy->source_bytes;
-    if (matrix.transposed == is_a) {
+    if (pm_gemm_runs_along_k(matrix, is_a)) {
         interleave(model, runs, sliver, demand);
     } else {
         if (!is_a) { /* B is copied three slivers at a time */

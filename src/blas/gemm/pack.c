@@ -18,7 +18,7 @@ enum move {
 
 static enum move move_of(const struct pm_gemm_loops *loops, bool is_a, struct pm_gemm_matrix matrix)
 {
-    if (matrix.transposed != is_a)
+    if (!pm_gemm_runs_along_k(matrix, is_a))
         return DEALT;
     return is_a == loops->along_m ? TRANSPOSED : COPIED;
 }

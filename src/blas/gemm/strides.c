@@ -35,18 +35,33 @@ static double step_cycles(const struct pm_gemm_model *model, struct pm_gemm_tile
            model->team.threads_per_core;
 }
 
-/* The waits and the instructions hold each other up, as their 2-norm. */
-static double crowded_cycles(const struct pm_gemm_model *model, struct pm_gemm_tile tile,
-                             struct pm_gemm_matrix matrix, double missed)
+/* What a step waits for its set of L1. */
+static double crowded_seconds(const struct pm_gemm_model *model, struct pm_gemm_matrix matrix,
+                              double missed)
 {
     const struct pm_team *team = &model->team;
     unsigned first = model->first_level;
     double turn_s = pm_seconds(model->machine->caches[first].set_turn, team->clock_hz);
     double wait_s =
         (pm_team_set_seconds(team, first + 1) - (1 - turn_shown) * turn_s) / sets_of(model, matrix);
-    if (wait_s * enough_steps <= team->paths[first + 1].latency_s || missed <= 0)
-        return 0;
-    return hypot(step_cycles(model, tile), pm_min(1, missed) * wait_s * team->clock_hz);
+    return wait_s * enough_steps > team->paths[first + 1].latency_s ? pm_min(1, missed) * wait_s
+                                                                    : 0;
+}
+
+/* What it waits for the levels from `nearest` on. One wait serves the steps ahead, and those until
+ * the next that misses. */
+static double far_seconds(const struct pm_gemm_model *model, struct pm_gemm_tile tile,
+                          double run_bytes, const struct pm_gemm_crossing *crossing,
+                          unsigned nearest)
+{
+    double wait_s = 0;
+    for (unsigned level = nearest; level <= model->machine->cache_count; level++) {
+        double far = pm_min(1, crossing->at[level] * run_bytes / model->line_bytes);
+        if (far > 0)
+            wait_s = pm_max(wait_s, model->team.paths[level].latency_s /
+                                        (steps_ahead(model, tile) + 1 / far - 1));
+    }
+    return wait_s;
 }
 
 /* The lines that a set has no way for are fetched too early, and each then displaces another. */
@@ -68,22 +83,22 @@ double pm_gemm_stride_cycles(const struct pm_gemm_loops *loops, struct pm_gemm_r
     bool is_a = operand == PM_GEMM_A;
     struct pm_gemm_matrix matrix = is_a ? model->job.problem.a : model->job.problem.b;
     unsigned second = model->first_level + 1, memory = machine->cache_count;
-    if ((is_a ? loops->plan->pack_a : loops->plan->pack_b) || matrix.transposed == is_a ||
+    if ((is_a ? loops->plan->pack_a : loops->plan->pack_b) || pm_gemm_runs_along_k(matrix, is_a) ||
         machine->core.in_order || second >= memory)
         return 0;
     struct pm_gemm_tile tile = pm_gemm_tile_of(model, loops->along_m, region.rows, region.columns);
-    double cycles = crowded_cycles(model, tile, matrix, crossing->at[second]);
-    double run_bytes = (is_a ? region.rows : region.columns) * model->element_bytes, wait_s = 0;
+    double run_bytes = (is_a ? region.rows : region.columns) * model->element_bytes;
     bool foreseen = pm_pattern_of(machine, pm_min(run_bytes, model->line_bytes),
                                   (double)matrix.leading * model->element_bytes) != PM_SCATTERED;
-    /* One wait serves the steps ahead, and those until the next that misses. The scheduler is full
-     * meanwhile, so their instructions come after it. */
-    for (unsigned level = foreseen ? memory + !is_a : second + 1; level <= memory; level++) {
-        double far = pm_min(1, crossing->at[level] * run_bytes / model->line_bytes);
-        if (far > 0)
-            wait_s = pm_max(wait_s, model->team.paths[level].latency_s /
-                                        (steps_ahead(model, tile) + 1 / far - 1));
-    }
-    return wait_s > 0 ? pm_max(cycles, step_cycles(model, tile) + wait_s * model->team.clock_hz)
-                      : cycles;
+    double crowded_s = crowded_seconds(model, matrix, crossing->at[second]), far_s = 0;
+    if (!foreseen)
+        far_s = far_seconds(model, tile, run_bytes, crossing, second + 1);
+    else if (is_a)
+        far_s = far_seconds(model, tile, run_bytes, crossing, memory);
+    if (crowded_s <= 0 && far_s <= 0)
+        return 0;
+    /* Waits for a set and the instructions hold each other up, as their 2-norm. During a wait for
+     * a far line the scheduler is full, so the instructions come after it. */
+    double step = step_cycles(model, tile), clock_hz = model->team.clock_hz;
+    return pm_max(hypot(step, crowded_s * clock_hz), step + far_s * clock_hz);
 }

@@ -85,8 +85,9 @@ static int least_usable(const struct fit *fit)
 static double fit_capacity(struct fit *fit, double limit)
 {
     struct pm_cache *cache = &fit->machine->caches[fit->level];
+    int least = least_usable(fit);
     for (int tenths = 10; tenths <= (is_shared_last(fit) ? 30 : 10); tenths += 1 + (tenths >= 20))
-        for (int usable = 100; usable >= least_usable(fit); usable -= 1 + (usable > 40)) {
+        for (int usable = 100; usable >= least; usable -= 1 + (usable > 40)) {
             cache->dirty_weight = tenths / 10.0;
             cache->usable = usable / 100.0;
             double sum = misfit(fit);
